@@ -1,0 +1,22 @@
+"""The QR triangle of a tall matrix from its cross-products, where that loses no accuracy."""
+
+import itertools
+
+import numpy as np
+
+from helpers._arguments import Floats
+
+
+def triangle_from_products(rows: Floats) -> Floats | None:
+    """None if the columns are so alike that squaring them would cost digits."""
+    n_columns = rows.shape[1]
+    if n_columns > 8 or not rows.flags.f_contiguous:
+        products = rows.T @ rows
+    else:  # for a few long columns, separate dot products beat the matrix routine
+        products = np.empty((n_columns, n_columns))
+        for i, j in itertools.combinations_with_replacement(range(n_columns), 2):
+            products[i, j] = products[j, i] = rows[:, i] @ rows[:, j]
+    lengths = np.sqrt(products.diagonal())
+    if not lengths.all() or np.linalg.eigvalsh(products / np.outer(lengths, lengths))[0] < 1e-4:
+        return None
+    return np.asarray(np.linalg.cholesky(products, upper=True), dtype=float)

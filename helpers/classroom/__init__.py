@@ -1,0 +1,1 @@
+"""The `resampling-course` command."""

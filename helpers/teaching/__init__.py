@@ -1,0 +1,1 @@
+"""What the lessons show: figures, sliders and exercise checks."""

@@ -1,0 +1,1 @@
+"""Checks of a notebook that nbval does not make."""
