@@ -9,6 +9,7 @@ from helpers.bootstrap_regression import bootstrap_regression
 from helpers.coverage import coverage
 from helpers.cross_validation import cross_validate
 from helpers.datasets import load_data
+from helpers.gaussian_process import gaussian_process_bootstrap
 from helpers.inverse_cdf import (
     discrete_inverse_cdf,
     empirical_inverse_cdf,
@@ -16,7 +17,12 @@ from helpers.inverse_cdf import (
     numerical_inverse_cdf,
 )
 from helpers.jackknife import jackknife
+from helpers.mediation import mediation
+from helpers.model_schemes import Bayesian, Parametric, Smooth
 from helpers.permutation import permutation_test
+from helpers.power import power_from_pilot
+from helpers.quantities import quantities_of_interest
+from helpers.reading.table import read_table
 from helpers.regression_by_sampling import regression_by_sampling
 from helpers.regression_file import write_regression_file
 from helpers.regression_streaming import regression_streaming
@@ -26,11 +32,14 @@ from helpers.statistics import correlation, mean_difference
 from helpers.stock import black_scholes_call, expected_share_above, gbm_paths, monte_carlo_call
 
 __all__ = [
+    "Bayesian",
     "CircularBlocks",
     "Clusters",
     "MovingBlocks",
+    "Parametric",
     "ResamplingWarning",
     "Scheme",
+    "Smooth",
     "StationaryBlocks",
     "bivariate_normal",
     "black_scholes_call",
@@ -42,14 +51,19 @@ __all__ = [
     "discrete_inverse_cdf",
     "empirical_inverse_cdf",
     "expected_share_above",
+    "gaussian_process_bootstrap",
     "gbm_paths",
     "inverse_cdf_sample",
     "jackknife",
     "load_data",
     "mean_difference",
+    "mediation",
     "monte_carlo_call",
     "numerical_inverse_cdf",
     "permutation_test",
+    "power_from_pilot",
+    "quantities_of_interest",
+    "read_table",
     "regression_by_sampling",
     "regression_streaming",
     "sampling_distribution",
@@ -61,7 +75,7 @@ _TEACHING = {
     name: module
     for module, names in {
         "style": "set_up TRUTH ESTIMATE RESAMPLES INTERVAL DATA SIMULATED THEORY HIGHLIGHT",
-        "plots": "axes panels histogram mark interval_plot qq_plot",
+        "plots": "axes panels histogram mark interval_plot band qq_plot",
         "showing": "show",
         "sliders": "slider",
     }.items()

@@ -1,6 +1,7 @@
 """From a formula and a table to the arrays of a least-squares problem."""
 
 import ast
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,7 +31,7 @@ def build_design(formula: str, data: Any, missing: str | None) -> Design:
     for column in table.select_dtypes("category"):
         table[column] = table[column].cat.remove_unused_categories()
     for column in columns:  # back to whole numbers, so that a level is named 2 and not 2.0
-        if data[column].dtype.kind in "iub" and f"C({column}" in formula.replace("`", ""):
+        if data[column].dtype.kind in "iub" and is_marked_categorical(column, formula):
             table[column] = table[column].astype(np.int64)
     matrices = materialise(formula, table)
     x, y = as_arrays(matrices, table.index)
@@ -73,6 +74,10 @@ def used_columns(formula: Any, data: Any) -> list[Any]:
     return columns
 
 
+def is_marked_categorical(column: Any, formula: str) -> bool:
+    return bool(re.search(rf"\bC\(\s*`?{re.escape(str(column))}`?\s*[,)]", formula))
+
+
 def refuse_stray_text(table: pd.DataFrame, formula: str) -> None:
     """One 'n/a' among numbers would otherwise turn every number into a category of its own."""
     for column in table.select_dtypes(["object", "string"]):
@@ -83,7 +88,7 @@ def refuse_stray_text(table: pd.DataFrame, formula: str) -> None:
                 "for categories. If they are numbers, correct the entries that aren't."
             )
         numeric = pd.to_numeric(values.astype(object), errors="coerce").notna()
-        if numeric.mean() > 0.5 and f"C({column}" not in formula.replace("`", ""):
+        if numeric.mean() > 0.5 and not is_marked_categorical(column, formula):
             hint = f"If its values are categories, write C({column}) in the formula."
             try:
                 as_numbers(values, f"column {column!r}")
@@ -102,6 +107,14 @@ def materialise(formula: Any, table: pd.DataFrame) -> Any:
 
     for column in table.select_dtypes(["datetime", "datetimetz", "timedelta"]):
         as_numbers(table[column], f"column {column!r}")
+    # formulaic takes pandas' other string types for numbers.
+    table = table.astype(
+        {
+            name: object
+            for name in table
+            if table[name].dtype.kind in "OU" and table[name].dtype != "category"
+        }
+    )
     try:
         with np.errstate(all="ignore"):
             matrices = model_matrix(formula, table, context={}, na_action="ignore")

@@ -48,7 +48,9 @@ def table(columns: dict[str, list[str]], labels: Sequence[Any] | None) -> list[s
     if labels is None:
         width = max(map(len, columns))
         return [f"  {name:{width}}  {cells[0]}" for name, cells in columns.items()]
-    text = pd.DataFrame(columns, index=list(labels)).to_string()
+    text = pd.DataFrame(
+        columns, index=[f"{x:g}" if isinstance(x, float) else x for x in labels]
+    ).to_string(max_rows=30, min_rows=10)
     return [f"  {line}" for line in text.splitlines()]
 
 

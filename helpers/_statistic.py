@@ -38,9 +38,7 @@ class Statistic:
         *,
         refuse: Callable[[Floats], Any] | None = is_undefined,
     ) -> None:
-        _check_signature(function, len(samples.values))
-        if function is correlation and not samples.paired:
-            raise ValueError("A correlation is computed from pairs, so they must stay paired.")
+        check_signature(function, samples)
         self.function: Callable[..., Any] = function
         self.samples = samples
         takes_axis = samples.one_dimensional and "axis" in parameters(function)
@@ -133,7 +131,10 @@ def parameters(function: Any) -> dict[str, inspect.Parameter]:
         return {}
 
 
-def _check_signature(function: Any, n_samples: int) -> None:
+def check_signature(function: Any, samples: Samples) -> None:
+    n_samples = len(samples.values)
+    if function is correlation and not samples.paired:
+        raise ValueError("A correlation is computed from pairs, so they must stay paired.")
     if not callable(function):
         raise ValueError(
             "statistic must be a function, as in statistic=np.mean, with no quotes and no "

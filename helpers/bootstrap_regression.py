@@ -25,7 +25,7 @@ DESCRIPTIONS = {
     "parametric": "parametric resamples",
     "wild": "wild resamples",
 }
-WHY_SINGULAR = "a category that the resample lacks, or too few distinct rows for the terms"
+WHY_SINGULAR = "too few distinct rows for the terms, or a category that the resample lacks"
 
 
 def refit(x: Floats, y: Floats, counts: Floats, with_errors: bool = False) -> Floats:
@@ -118,7 +118,7 @@ def bootstrap_regression(
         amplification=amplification([design.x, design.y]),
         jackknife=lambda: [leave_out_units(lambda counts: cases(counts)[:, 0], n, groups)],
         studentizer=studentizer,
-        why_undefined=WHY_SINGULAR,
+        why_undefined=WHY_SINGULAR + _rarest_level(design, groups),
         cautions=_lone_rows(fit, design.terms),
     )
     return BootstrapResult(fit.coefficients, run(rng, with_errors=False)[:, 0], recipe)
@@ -172,8 +172,17 @@ def _cluster_numbers(clusters: Any, data: Any, design: Design, scheme: str) -> R
     return check_labels(data[clusters], design.rows, f"Column {clusters!r}")
 
 
+def _rarest_level(design: Design, groups: Rows | None) -> str:
+    units = np.arange(len(design.y)) if groups is None else groups
+    n_units = units.max() + 1
+    holders = np.array([len(np.unique(units[column != 0])) for column in design.x.T])
+    absent = (1 - holders.min() / n_units) ** n_units
+    term = design.terms[holders.argmin()]
+    return f" ({term} is absent from {absent:.0%} of all resamples)" if absent > 0.005 else ""
+
+
 def _lone_rows(fit: LeastSquares, terms: list[str]) -> tuple[str, ...]:
-    lone = fit.leverage > 1 - 1e-8
+    lone = np.isinf(fit.room)
     if not lone.any():
         return ()
     share = (fit.influence[lone] ** 2).sum(axis=0) / (fit.influence**2).sum(axis=0)

@@ -39,6 +39,13 @@ class Recipe:
     wilson: Callable[[float], Floats] | None = None  # the default, for a proportion
     cautions: tuple[str, ...] = ()
     why_undefined: str = "a division by zero, a column with no spread or an absent group"
+    title: str = "Bootstrap"
+
+    @classmethod
+    def of_simulation(cls, name: str, description: str, labels: Any) -> "Recipe":
+        """For draws from a fitted model, which give only the percentile interval."""
+        only = ("percentile",)
+        return cls(name, description, 0, only, only, labels, title="Simulation")
 
 
 class BootstrapResult(_report.Printable):
@@ -225,7 +232,7 @@ class BootstrapResult(_report.Printable):
         else:
             footer = "  There are too few resamples for an interval. Raise n_resamples."
         return [
-            f"Bootstrap of the {recipe.name}: {self.n_resamples:,} {recipe.description}",
+            f"{recipe.title} of the {recipe.name}: {self.n_resamples:,} {recipe.description}",
             *_report.table(columns, recipe.labels),
             footer,
             *(f"  Caution: {caution}" for caution in self.cautions),

@@ -68,6 +68,7 @@ def t_values(moves: Floats, errors: Floats, tolerance: Floats) -> Floats:
     """Each replicate's distance from the estimate, in its own resample's standard errors."""
     with np.errstate(divide="ignore", invalid="ignore"):
         t = moves / np.where(errors <= tolerance, 0, errors)
+    t[np.abs(t) > 1e6] *= np.inf  # only a standard error that is a rounded zero gives such a t
     return np.where(np.abs(moves) <= tolerance, 0, t)
 
 

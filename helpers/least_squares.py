@@ -81,8 +81,8 @@ class LeastSquares:
 
     @cached_property
     def room(self) -> Floats:
-        """1 − leverage, kept above zero so that it can be divided by."""
-        return np.maximum(1 - self.leverage, 1e-8)
+        """1 − leverage, to divide residuals by. A row that is fitted exactly then gives zero."""
+        return np.where(self.leverage < 1 - 1e-12, 1 - self.leverage, np.inf)
 
     def robust_errors(self, residuals: Floats | None = None) -> Floats:
         """HC3 standard errors, which hold when the spread differs from row to row."""

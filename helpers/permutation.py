@@ -84,7 +84,8 @@ def permutation_test(
             at least as extreme as the data, p = (k + 1)/(B + 1).
         exact: True counts every arrangement, False never does, and None does when it is quick.
         missing: "raise" refuses missing values; "drop" leaves them out.
-        rng: A seed or a NumPy Generator.
+        rng: A seed or a NumPy Generator. An exact test of over 50,000 arrangements uses it
+            too, but only to draw its figure.
 
     >>> round(permutation_test([5, 6, 7], [1, 2, 3], alternative="greater").pvalue, 3)
     0.05

@@ -138,6 +138,26 @@ def interval_plot(
     return mark(ax, truth=truth)
 
 
+def band(
+    x: Any,
+    low: Any,
+    high: Any,
+    title: str | None = None,
+    xlabel: str | None = None,
+    ylabel: str | None = None,
+    *,
+    estimate: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """An interval at each x, drawn as a band, with the estimated curve inside it."""
+    ax, order = axes(title, xlabel, ylabel, ax=ax), np.argsort(np.asarray(x))
+    x, low, high = (np.asarray(values)[order] for values in (x, low, high))
+    ax.fill_between(x, low, high, color=style.INTERVAL, alpha=0.25, lw=0, label="interval")
+    if estimate is not None:
+        ax.plot(x, np.asarray(estimate)[order], color=style.ESTIMATE, label="estimate")
+    return ax
+
+
 def qq_plot(
     values: Any,
     inverse_cdf: Callable[[Any], Any],
@@ -165,7 +185,7 @@ def _bin_edges(values: Floats, bins: int, limits: tuple[float, float] | None) ->
     gaps = np.diff(np.unique(merge_near_ties(values, 1e-7 * width)))
     step = gaps.min(initial=high - low)
     if (
-        len(gaps)
+        len(gaps) > (1 if limits else 0)
         and step > width / 20
         and np.allclose(gaps / step, np.round(gaps / step), atol=1e-3)
     ):

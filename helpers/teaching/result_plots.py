@@ -44,3 +44,15 @@ def plot_coverage(
     )
     ax.axhline(truth, color=style.TRUTH, linestyle="--", linewidth=1.5, label="truth")
     return ax
+
+
+def plot_power(power: Any, **labels: Any) -> Axes:
+    defaults: dict[str, Any] = {
+        "title": "Larger groups detect the effect more often",
+        "xlabel": "cases per group",
+        "ylabel": "power",
+    }
+    ax = axes(**(defaults | labels))
+    ax.plot(power.index, power, "o-", color=style.RESAMPLES, label="from the pilot")
+    ax.set_ylim(0, 1.03)
+    return ax

@@ -45,6 +45,9 @@ def _add_legend(figure: Figure) -> None:
     if entries and not figure.legends:
         fit_in_a_row = sum(len(label) + 7 for label in entries) <= 100
         columns = len(entries) if fit_in_a_row else max(1, 100 // (max(map(len, entries)) + 7))
-        figure.legend(
+        legend = figure.legend(
             list(entries.values()), list(entries), loc="outside lower center", ncols=columns
         )
+        for line in legend.get_lines():  # the dots of a dense scatter are too small to tell apart
+            if line.get_marker() == ".":
+                line.set_markersize(10)

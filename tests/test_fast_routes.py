@@ -1,0 +1,166 @@
+"""Each faster route against the plain route that it stands in for."""
+
+import itertools
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from scipy import stats
+
+import helpers as hp
+from helpers._fast.case_fits import CaseFits
+from helpers._fast.coverage import intervals_of_means
+from helpers._fast.permutation import subset_sums
+from helpers._fast.rows import random_rows
+from helpers._fast.triangle import triangle_from_products
+from helpers.bootstrap_regression import refit
+from helpers.bootstrap_result import METHODS
+from helpers.least_squares import LeastSquares
+from helpers.schemes import draw_counts
+
+pytestmark = pytest.mark.filterwarnings("ignore::helpers.ResamplingWarning")
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def disguised(statistic):
+    """The same function, which `helpers` can no longer recognise."""
+    return lambda *samples, axis: statistic(*samples, axis=axis)
+
+
+def same_distribution(first, second):
+    values = np.unique(np.round(np.concatenate([first, second]), 9), return_inverse=True)[1]
+    counts = [
+        np.bincount(part, minlength=values.max() + 1) for part in np.split(values, [len(first)])
+    ]
+    return stats.chi2_contingency(counts).pvalue > 1e-4
+
+
+@pytest.mark.parametrize("n", [500, 1025, 2048])
+def test_rows_cut_from_words_are_uniform(n, rng):
+    counts = np.bincount(random_rows(n, 4001, rng).ravel())
+    assert len(counts) == n
+    assert stats.chisquare(counts).pvalue > 1e-4
+
+
+@pytest.mark.parametrize("n", [2, 5, 6])
+def test_medians(n):
+    fast, plain = (
+        hp.bootstrap(np.arange(n) ** 2, statistic=s, n_resamples=50_000, rng=1).replicates
+        for s in (np.median, disguised(np.median))
+    )
+    assert same_distribution(fast, plain)
+
+
+@pytest.mark.parametrize("x", [[1, 1, 1, 2, 5], [1, 2, 3, 4, 1e9], 1e9 + np.arange(5)])
+def test_correlations(x):
+    fast, plain = (
+        hp.bootstrap(x, [2, 1, 4, 3, 7], statistic=s, paired=True, n_resamples=2000, rng=1)
+        for s in (hp.correlation, disguised(hp.correlation))
+    )
+    assert fast.n_undefined == plain.n_undefined > 0
+    assert fast.replicates == approx(plain.replicates, abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("statistic", "n_samples", "paired"),
+    [
+        (np.mean, 1, None),
+        (hp.mean_difference, 2, True),
+        (hp.mean_difference, 2, False),
+        (hp.correlation, 2, True),
+    ],
+)
+def test_leave_one_out(statistic, n_samples, paired, rng):
+    samples = rng.exponential(size=(n_samples, 9)) * [1, 1, 1, 1, 1, 1, 1, 1, 1e6]
+    fast, plain = (
+        hp.jackknife(*samples, statistic=s, paired=paired)
+        for s in (statistic, disguised(statistic))
+    )
+    assert fast.replicates == approx(plain.replicates)
+
+
+def test_the_grouped_jackknife_gives_nearly_the_same_bca_interval(rng):
+    values = np.sort(rng.lognormal(sigma=1.5, size=3000))
+    exact, grouped = (
+        hp.bootstrap(values, statistic=s, n_resamples=2000, rng=1)
+        for s in (np.mean, disguised(np.mean))
+    )
+    assert tuple(grouped.interval("bca")) == approx(
+        tuple(exact.interval("bca")), abs=exact.standard_error / 20
+    )
+
+
+@pytest.mark.parametrize("paired", [True, False])
+def test_the_error_of_a_mean_difference_is_its_jackknife_error(paired, rng):
+    samples = rng.exponential(size=(2, 8))
+    fast, plain = (
+        hp.bootstrap(*samples, statistic=s, paired=paired, n_resamples=200, rng=1).interval(
+            "studentized"
+        )
+        for s in (hp.mean_difference, disguised(hp.mean_difference))
+    )
+    assert tuple(fast) == approx(tuple(plain))
+
+
+def test_subset_sums(rng):
+    values = rng.normal(size=6)
+    for size, sums in enumerate(subset_sums(values, 7)):
+        assert sorted(sums) == approx(sorted(map(sum, itertools.combinations(values, size))))
+
+
+def test_shuffles_by_random_keys():
+    fast, plain = (
+        hp.permutation_test([1, 2], [4, 8, 16], statistic=s, exact=False, rng=1).replicates
+        for s in (hp.mean_difference, disguised(hp.mean_difference))
+    )
+    assert same_distribution(fast, plain)
+
+
+def test_twenty_against_twenty_is_exact(rng):
+    ranks = rng.permutation(40)
+    result = hp.permutation_test(ranks[:20], ranks[20:])
+    assert result.exact
+    assert result.pvalue == approx(
+        stats.mannwhitneyu(ranks[:20], ranks[20:], method="exact").pvalue
+    )
+
+
+def test_case_fits_and_their_errors(rng):
+    x = np.column_stack([np.ones(10), 1e6 + rng.normal(size=10), np.arange(10) < 2])
+    y, counts = rng.normal(size=10), draw_counts(10, 300, rng)
+    plain = refit(x, y, counts, True)
+    assert np.isnan(plain).any()
+    fast = CaseFits(LeastSquares(x, y), partial(refit, x, y))(counts, True)
+    assert fast == approx(plain, rel=1e-6, abs=1e-7, nan_ok=True)
+
+
+def test_leave_one_out_by_leverage(rng):
+    from sklearn.linear_model import LinearRegression
+
+    table = pd.DataFrame({"x": [*rng.normal(size=11), 1e5], "y": rng.normal(size=12)})
+    fast = hp.cross_validate("y ~ x", table, folds="loo")
+    plain = hp.cross_validate(LinearRegression(), table, response="y", folds="loo")
+    assert fast.predictions == approx(plain.predictions)
+
+
+@pytest.mark.parametrize("method", ["auto", *METHODS])
+def test_intervals_from_shared_resamples(method, rng):
+    samples = rng.exponential(size=(4, 9))
+    fast = intervals_of_means(samples, method, 0.9, 500, np.random.default_rng(1))
+    for sample, ends in zip(samples, fast, strict=True):
+        plain = hp.bootstrap(sample, statistic=np.mean, n_resamples=500, rng=1)
+        assert ends == approx(tuple(plain.interval(method, 0.9)))
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_the_triangle_from_products(order, rng):
+    rows = np.array(rng.normal(size=(50, 4)), order=order)
+    assert np.abs(triangle_from_products(rows)) == approx(np.abs(np.linalg.qr(rows, mode="r")))
+    rows[:, 3] = rows[:, 2] + 1e-6 * rows[:, 3]
+    assert triangle_from_products(rows) is None
