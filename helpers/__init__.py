@@ -78,6 +78,7 @@ _TEACHING = {
         "plots": "axes panels histogram mark interval_plot band qq_plot",
         "showing": "show",
         "sliders": "slider",
+        "exercises": "begin check progress once_answered",
     }.items()
     for name in names.split()
 }

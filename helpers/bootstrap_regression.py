@@ -17,7 +17,7 @@ from helpers._ties import amplification
 from helpers.bootstrap_result import METHODS, BootstrapResult, Recipe
 from helpers.jackknife import merged_units
 from helpers.least_squares import LeastSquares, SingularFit
-from helpers.schemes import Scheme, draw_counts
+from helpers.schemes import Clusters, Scheme, draw_counts
 
 DESCRIPTIONS = {
     "case": "resamples",
@@ -41,11 +41,11 @@ def refit(x: Floats, y: Floats, counts: Floats, with_errors: bool = False) -> Fl
     return results
 
 
-def add_noise(fit: LeastSquares, noise: Floats, with_errors: bool = False) -> Floats:
+def add_noise(fit: LeastSquares, noise: Floats, with_errors: bool, groups: Rows | None) -> Floats:
     """Refit to the fitted values plus each row of noise. With x unchanged, that is linear."""
     results = [fit.coefficients + noise @ fit.influence]
     if with_errors:
-        results.append(fit.robust_errors(noise - noise @ fit.basis @ fit.basis.T))
+        results.append(fit.robust_errors(noise - noise @ fit.basis @ fit.basis.T, groups))
     return np.stack(results, axis=1)
 
 
@@ -94,7 +94,7 @@ def bootstrap_regression(
         def batch(_: int, size: int) -> Floats:
             if scheme == "case":
                 return cases(draw_counts(n, size, rng, groups), with_errors)
-            return add_noise(fit, noise(size, rng), with_errors)
+            return add_noise(fit, noise(size, rng), with_errors, groups)
 
         return in_batches(batch, n_resamples, n)
 
@@ -102,18 +102,19 @@ def bootstrap_regression(
         if standard_error is not None:
             raise ValueError("A regression uses its own robust errors; leave out standard_error.")
         results = run(copy.deepcopy(start), with_errors=True)
-        return fit.robust_errors(), results[:, 0], results[:, 1]
+        return fit.robust_errors(groups=groups), results[:, 0], results[:, 1]
 
-    start, robust = copy.deepcopy(rng), scheme in ("case", "wild") and groups is None
-    methods = METHODS if scheme == "case" else (*Scheme.methods, "studentized")
+    start, methods = copy.deepcopy(rng), (*Scheme.methods, "studentized")
+    if scheme == "case":  # the errors of a refit treat rows as independent, which clusters aren't
+        methods = METHODS if groups is None else Clusters.methods
+    robust = scheme in ("case", "wild") and "studentized" in methods
     recipe = Recipe(
         name=f"coefficients of {formula}",
         description=f"{DESCRIPTIONS[scheme]} of {design.rows.describe()}"
         + ("" if groups is None else f" in {groups.max() + 1:,} clusters"),
         n_units=n if groups is None else groups.max() + 1,
         auto=("studentized", "expanded") if robust else ("expanded",),
-        # Robust errors treat rows as independent, which rows of one cluster are not.
-        methods=tuple(m for m in methods if groups is None or m != "studentized"),
+        methods=methods,
         labels=design.terms,
         amplification=amplification([design.x, design.y]),
         jackknife=lambda: [leave_out_units(lambda counts: cases(counts)[:, 0], n, groups)],

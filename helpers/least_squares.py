@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from helpers._arguments import Floats
+from helpers._arguments import Floats, Rows
 
 RANK_TOLERANCE = 1e-11
 
@@ -84,7 +84,14 @@ class LeastSquares:
         """1 − leverage, to divide residuals by. A row that is fitted exactly then gives zero."""
         return np.where(self.leverage < 1 - 1e-12, 1 - self.leverage, np.inf)
 
-    def robust_errors(self, residuals: Floats | None = None) -> Floats:
-        """HC3 standard errors, which hold when the spread differs from row to row."""
+    def robust_errors(self, residuals: Floats | None = None, groups: Rows | None = None) -> Floats:
+        """HC3 standard errors, which hold when the spread differs from row to row.
+
+        With `groups`, the rows of each group may also depend on one another.
+        """
         left_out = (self.residuals if residuals is None else residuals) / self.room
-        return np.sqrt(left_out**2 @ self.influence**2)
+        if groups is None:
+            return np.sqrt(left_out**2 @ self.influence**2)
+        order, sizes = np.argsort(groups), np.bincount(groups)
+        moves = left_out[..., order, None] * self.influence[order]
+        return np.linalg.norm(np.add.reduceat(moves, sizes.cumsum() - sizes, axis=-2), axis=-2)

@@ -21,7 +21,8 @@ class Copied:
 
 
 def course_files(root: Path) -> list[Path]:
-    found = (path for part in ("notebooks", "exercises") for path in (root / part).rglob("*.ipynb"))
+    patterns = ("notebooks/*.*", "exercises/**/*.ipynb", "exercises/checks/*.py")
+    found = (path for pattern in patterns for path in root.glob(pattern))
     relative = (path.relative_to(root) for path in found)
     return sorted(path for path in relative if not any(p.startswith(".") for p in path.parts))
 
