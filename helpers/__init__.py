@@ -28,7 +28,7 @@ from helpers.regression_file import write_regression_file
 from helpers.regression_streaming import regression_streaming
 from helpers.schemes import CircularBlocks, Clusters, MovingBlocks, Scheme, StationaryBlocks
 from helpers.simulation import bivariate_normal, sampling_distribution
-from helpers.statistics import correlation, mean_difference
+from helpers.statistics import correlation, mean_difference, welch_t
 from helpers.stock import black_scholes_call, expected_share_above, gbm_paths, monte_carlo_call
 
 __all__ = [
@@ -67,19 +67,23 @@ __all__ = [
     "regression_by_sampling",
     "regression_streaming",
     "sampling_distribution",
+    "welch_t",
     "write_regression_file",
 ]
 
 # These need matplotlib or ipywidgets, which are slow to import, so they load on first use.
 _TEACHING = {
     name: module
-    for module, names in {
-        "style": "set_up TRUTH ESTIMATE RESAMPLES INTERVAL DATA SIMULATED THEORY HIGHLIGHT",
-        "plots": "axes panels histogram mark interval_plot band qq_plot",
-        "showing": "show",
-        "sliders": "slider",
-        "exercises": "begin check progress once_answered",
-    }.items()
+    for module, names in [
+        ("teaching.style", "set_up TRUTH ESTIMATE RESAMPLES INTERVAL"),
+        ("teaching.style", "DATA SIMULATED THEORY HIGHLIGHT"),
+        ("teaching.plots", "axes panels histogram mark interval_plot band qq_plot"),
+        ("teaching.showing", "show"),
+        ("teaching.sliders", "slider"),
+        ("teaching.exercises", "begin check progress once_answered"),
+        ("own_data.analysis", "analyse"),
+        ("own_data.form", "analysis_form"),
+    ]
     for name in names.split()
 }
 
@@ -87,7 +91,7 @@ _TEACHING = {
 def __getattr__(name: str) -> Any:
     if name not in _TEACHING:
         raise AttributeError(f"module 'helpers' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"helpers.teaching.{_TEACHING[name]}"), name)
+    return getattr(importlib.import_module(f"helpers.{_TEACHING[name]}"), name)
 
 
 def __dir__() -> list[str]:

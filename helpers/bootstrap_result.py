@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from helpers import _report, intervals
-from helpers._arguments import Floats, Rows, confidence, one_of, warn
+from helpers._arguments import Floats, Rows, confidence, one_of, real, warn
 from helpers._ties import tie_tolerance
 from helpers.intervals import Interval
 
@@ -57,6 +57,7 @@ class BootstrapResult(_report.Printable):
         standard_error: The standard deviation of the replicates.
         bias: The mean of the replicates minus the estimate.
         n_undefined: How many resamples gave no finite value, and were left out.
+        n_units: How many independent cases, clusters or blocks the interval rests on.
         cautions: What was warned of, as sentences.
     """
 
@@ -68,7 +69,7 @@ class BootstrapResult(_report.Printable):
                 "The statistic was undefined in nearly every resample. The usual cause is "
                 f"{recipe.why_undefined}. Use a simpler statistic, or more data."
             )
-        self._estimate, self._recipe = estimate, recipe
+        self._estimate, self._recipe, self.n_units = estimate, recipe, int(recipe.n_units)
         self._replicates = replicates[defined] if self.n_undefined else replicates
         self._tolerance = tie_tolerance(estimate, self._replicates, recipe.amplification)
         moves = self._replicates - estimate
@@ -134,6 +135,25 @@ class BootstrapResult(_report.Printable):
         spread = (ends[1] - ends[0]) / 4 if name == "wilson" else self._error
         precision = 3 * spread / np.sqrt(len(self._replicates))
         return Interval(low, high, name, level, precision, recipe.interval_name)
+
+    def pvalue(self, null: float = 0.0) -> Any:
+        """A two-sided p-value: the level at which the default interval just excludes `null`.
+
+        It can't fall below 2/(B + 1), for B replicates.
+        """
+        null, method = real("null", null), self.interval().method
+        smallest = 2 / (len(self._replicates) + 1)
+        pvalues = np.ones(len(self._estimate))
+        for column in range(len(pvalues)):
+            holds, near = smallest, self._tolerance[column]
+            for _ in range(16):
+                middle = np.sqrt(holds * pvalues[column])
+                low, high = self._ends(method, 1 - middle, None)[:, column]
+                if low - near <= null <= high + near:
+                    holds = middle
+                else:
+                    pvalues[column] = middle
+        return _report.shaped(pvalues, self._recipe.labels)
 
     def _ends(
         self, method: str, level: float, standard_error: Any, rows: Rows | None = None

@@ -15,6 +15,17 @@ def mean_difference(x: ArrayLike, y: ArrayLike, axis: int = -1) -> Any:
     return np.asanyarray(x, float).mean(axis) - np.asanyarray(y, float).mean(axis)
 
 
+def welch_t(x: ArrayLike, y: ArrayLike, axis: int = -1) -> Any:
+    """The difference of means, over a standard error that lets each group have its own spread.
+
+    >>> round(float(welch_t([4, 6], [1, 2, 3])), 2)
+    2.6
+    """
+    groups = _deviations(x, axis), _deviations(y, axis)
+    variances = [np.vecdot(d, d) / (d.shape[-1] - 1) / d.shape[-1] for d in groups]
+    return mean_difference(x, y, axis) / np.sqrt(sum(variances))
+
+
 def correlation(x: ArrayLike, y: ArrayLike, axis: int = -1) -> Any:
     """Pearson's correlation of `x` and `y`; NaN where either has no spread.
 

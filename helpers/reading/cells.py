@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import statistics
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,8 @@ from typing import Any
 from helpers._arguments import one_of
 
 MAX_BYTES = 500 * 10**6
-DELIMITERS = ",;\t|"
+DELIMITERS = "\t;|,"  # a tie goes to the first, as a comma is the likeliest to be part of a cell
+NO_DELIMITER = "\x1f"
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 COMMA_NUMBER = re.compile(r"[-+−]?\d[\d. ]*,\d+([eE][-+]?\d+)?")
@@ -123,15 +125,13 @@ def _decode(path: Path, encoding: str | None) -> str:
 
 def _find_delimiter(start: str, decimal: str | None, spaces_may_separate: bool) -> str:
     """A file of one column gets a delimiter that it doesn't contain."""
-    import clevercsv
-
     lines = [line.strip(" ") for line in start.split("\n") if line.strip()][:100]
     body = [i for i, line in enumerate(lines) if COMMA_NUMBER.fullmatch(line)]
     if body and not any(mark in lines[body[0] - 1] for mark in ";\t|"):
         # Lines such as 4,17 are one column if the line above them has no comma.
         above = re.sub('".*?"', "name", lines[body[0] - 1]) if body[0] else ""
         if decimal == "," or (above and "," not in above and decimal is None):
-            return "\x1f"
+            return NO_DELIMITER
         if not above and decimal is None and all(line.count(",") <= 1 for line in lines):
             raise ValueError(
                 f"The line {lines[0]!r} could be one number or two. Pass decimal=',' for one "
@@ -140,18 +140,14 @@ def _find_delimiter(start: str, decimal: str | None, spaces_may_separate: bool) 
     words = [line.split() for line in lines[len(lines) // 2 :]]
     if spaces_may_separate and not set(";\t|") & set("".join(lines)) and _are_columns(words):
         return " "
-    # A title may hold any punctuation, so a delimiter must also appear further down.
-    lower = "\n".join(lines[len(lines) // 2 :])
-    candidates = [mark for mark in DELIMITERS if mark in lower]
-    if len(candidates) < 2:
-        return candidates[0] if candidates else "\x1f"
-    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=candidates)
-    if dialect is None:
-        raise ValueError(
-            f"The columns could be separated by any of {candidates}. Say which, as in "
-            f"delimiter={candidates[-1]!r}."
-        )
-    return dialect.delimiter or "\x1f"
+    # The best delimiter cuts the most lines into the width that the lower lines have.
+    scores = {}
+    for mark in DELIMITERS:
+        widths = [len(row) for row in csv.reader(lines, delimiter=mark, skipinitialspace=True)]
+        usual = max(statistics.multimode(widths[len(widths) // 2 :]), default=1)
+        if usual > 1:
+            scores[mark] = widths.count(usual)
+    return max(scores, key=scores.__getitem__, default=NO_DELIMITER)
 
 
 def _are_columns(words: list[list[str]]) -> bool:
