@@ -244,6 +244,7 @@ class BootstrapResult(_report.Printable):
             ]
             with np.errstate(invalid="ignore"):
                 wobble = np.fmax(np.std(again, axis=0).max(axis=0), noise)
+            wobble *= interval.method != "wilson"  # a formula, which no seed can move
             columns[interval.heading] = replace(
                 interval, precision=np.where(wobble > 0, wobble, interval.precision)
             ).ranges()

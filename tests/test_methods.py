@@ -60,6 +60,11 @@ def test_undefined_replicates_are_counted():
     assert result.n_undefined == approx(10_000 / 16, abs=120)
 
 
+def test_no_events_still_give_an_interval():
+    with pytest.warns(hp.ResamplingWarning, match="yes/no"):
+        assert "0.000 to 0.161\n" in repr(hp.bootstrap(np.zeros(20), statistic=np.mean, rng=1))
+
+
 def test_a_minimum_is_warned_of():
     with pytest.warns(hp.ResamplingWarning, match="No resample gave a value below"):
         hp.bootstrap(X, statistic=np.min, rng=1)

@@ -8,8 +8,22 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from helpers._arguments import count, real
+from helpers.classroom.exercise_source import (
+    Exercise,
+    assign,
+    find_exercises,
+    require_empty,
+    write_learner_copy,
+)
+from helpers.classroom.grading import grade, one_row_each
+from helpers.classroom.intake import collect
 from helpers.classroom.refresh import find_notebooks, refresh
+from helpers.classroom.reports import write_reports
+from helpers.classroom.running import Limits
+from helpers.classroom.slides import write_deck
 from helpers.classroom.start import FIRST_PAGE, copy_course
+from helpers.datasets import COURSE_ROOT
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -36,8 +50,42 @@ def _parser() -> argparse.ArgumentParser:
     start.add_argument("--no-launch", action="store_true", help="only copy")
     start.set_defaults(run=_start)
 
-    rerun = commands.add_parser("refresh", help="run lessons again and store their outputs")
-    rerun.add_argument("lessons", nargs="+", help="numbers such as 05, or paths of notebooks")
+    course = argparse.ArgumentParser(add_help=False)
+    here = Path() if Path("exercises", "solutions").is_dir() else COURSE_ROOT
+    course.add_argument(
+        "--course",
+        type=Path,
+        default=here,
+        metavar="FOLDER",
+        help="a copy of the course; default: the current folder if it is one, else the original",
+    )
+    out = argparse.ArgumentParser(add_help=False)
+    out.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="where to write")
+    lessons = argparse.ArgumentParser(add_help=False)
+    lessons.add_argument("lessons", nargs="+", metavar="LESSON", help="a number, such as 05")
+
+    hand_out = commands.add_parser(
+        "assign", parents=[lessons, out, course], help="make a hand-out of exercises"
+    )
+    hand_out.set_defaults(run=_assign)
+
+    mark = commands.add_parser("grade", parents=[out, course], help="grade a class's notebooks")
+    mark.add_argument("submissions", type=Path, help="a folder or zip file")
+    mark.add_argument(
+        "--timeout", type=float, default=Limits.seconds, help="seconds a cell; default: %(default)s"
+    )
+    mark.add_argument(
+        "--memory", type=int, default=Limits.megabytes, help="MB a notebook; default: %(default)s"
+    )
+    mark.set_defaults(run=_grade)
+
+    deck = commands.add_parser(
+        "slides", parents=[lessons, out, course], help="turn lessons into slide decks"
+    )
+    deck.set_defaults(run=_slides)
+
+    rerun = commands.add_parser("refresh", help="run notebooks again and store their outputs")
+    rerun.add_argument("notebooks", nargs="+", help="lesson numbers such as 05, or paths")
     rerun.set_defaults(run=_refresh)
     return parser
 
@@ -59,8 +107,45 @@ def _start(options: argparse.Namespace) -> int:
     return subprocess.call(lab)
 
 
+def _assign(options: argparse.Namespace) -> None:
+    exercises = find_exercises(options.course, options.lessons)
+    assign(exercises, options.out)
+    print(f"Hand out the whole of {options.out}: {', '.join(e.name for e in exercises)}.")
+
+
+def _grade(options: argparse.Namespace) -> None:
+    limits = Limits(real("--timeout", options.timeout, above=0), count("--memory", options.memory))
+    require_empty(options.out)
+    if options.out.resolve().is_relative_to(options.submissions.resolve()):
+        raise ValueError("--out lies among the submissions. Choose a folder outside them.")
+    submissions, results = collect(options.submissions, find_exercises(options.course)), []
+    print(f"Grading against the exercises in {options.course.resolve()}.")
+    for place, submission in enumerate(submissions, start=1):
+        results.append(result := grade(submission, limits))
+        outcome = (
+            "not marked" if result.score is None else f"{result.score:g} of {result.max_score:g}"
+        )
+        print(
+            f"[{place}/{len(submissions)}] {(submission.file or submission.student)!r}: {outcome}",
+            flush=True,
+        )
+    rows = one_row_each(results)
+    write_reports(rows, options.out)
+    unmarked = sum(row.score is None for row in rows)
+    print(f"{len(rows) - unmarked} marked, {unmarked} not. See {options.out / 'summary.html'}.")
+
+
+def _slides(options: argparse.Namespace) -> None:
+    for lesson in find_notebooks(options.lessons, options.course / "notebooks"):
+        print(
+            f"Open {write_deck(lesson, options.out)} in a browser. Press S for the speaker's notes."
+        )
+
+
 def _refresh(options: argparse.Namespace) -> None:
-    for path in find_notebooks(options.lessons, Path("notebooks")):
+    for path in find_notebooks(options.notebooks, Path("notebooks")):
         started = time.monotonic()
         refresh(path)
         print(f"Refreshed {path} in {time.monotonic() - started:.0f} s.")
+        if path.resolve().parent.name == "solutions":
+            print(f"Wrote the learner's copy, {write_learner_copy(Exercise(path.resolve()))}.")
