@@ -1,0 +1,202 @@
+"""Checks for the exercises on sampling with the inverse CDF."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+from scipy import stats
+
+from helpers.teaching.judging import (
+    Answer,
+    Generator,
+    Mistake,
+    check,
+    compare,
+    need,
+    number,
+    numbers,
+    uses_rng,
+)
+
+CDF = Callable[[np.ndarray], np.ndarray]
+
+# (n, shape, p): the p-value of n evenly spaced Weibull quantiles, from a million simulations.
+KNOWN_P_VALUES = [
+    [(12, 2.03, 0.131), (16, 1.85, 0.131), (20, 1.74, 0.131)],
+    [(12, 1.52, 0.559), (16, 1.46, 0.558), (20, 1.41, 0.57)],
+]
+
+
+def follows(draws: np.ndarray, cdf: CDF, mistakes: Mapping[str, CDF], otherwise: str) -> None:
+    """Pass if the draws could come from `cdf`, and otherwise name the mistake that they fit."""
+    need(np.ptp(draws) > 0, "Every draw is the same. Each needs its own uniform number.")
+
+    def fits(candidate: CDF) -> bool:
+        return stats.kstest(draws, candidate, method="asymp").pvalue > 1e-7
+
+    if not fits(cdf):
+        raise Mistake(next((text for text, wrong in mistakes.items() if fits(wrong)), otherwise))
+
+
+@check
+def log_logistic_inverse(answer: Answer, rng: Generator) -> None:
+    u, median, shape = rng.uniform(0.02, 0.98, 20), rng.uniform(3, 30), rng.uniform(1.5, 3)
+    right = stats.fisk.ppf(u, shape, scale=median)
+    compare(
+        numbers(answer(u, median, shape), 20),
+        right,
+        mistakes={
+            "A larger u gives an earlier time. You have swapped u and 1 − u.": (
+                stats.fisk.isf(u, shape, scale=median)
+            ),
+            "You raise to the power k. Undoing that power takes a root.": (
+                stats.fisk.ppf(u, 1 / shape, scale=median)
+            ),
+            "That is the CDF itself. Solve u = F(t) for t.": stats.fisk.cdf(u, shape, scale=median),
+            "The median is missing: u = 0.5 should give it.": right / median,
+            "The root is taken of the median too, but u = 0.5 should give the median itself.": (
+                right * median ** (1 / shape - 1)
+            ),
+        },
+        otherwise="Putting your times into F doesn't give u back. Go over the algebra.",
+    )
+
+
+@check
+def banded_inverse(answer: Answer, rng: Generator) -> None:
+    bands = int(rng.integers(4, 8))
+    edges = 15 + np.cumsum(rng.integers(4, 15, bands + 1))
+    counts, u = rng.choice(np.arange(5, 90), bands, replace=False), rng.uniform(0.001, 0.999, 200)
+    found = numbers(answer(u, edges, counts), len(u))
+    need(
+        len(np.unique(found)) > bands + 1,
+        "Everyone in a band gets the same age. Spread them evenly across it.",
+    )
+
+    def quantiles(heights: np.ndarray, at: np.ndarray, density: bool = False) -> np.ndarray:
+        return stats.rv_histogram((heights, edges), density=density).ppf(at)
+
+    compare(
+        found,
+        quantiles(counts, u),
+        mistakes={
+            "The running total is still in patients. Make it a share, which ends at 1.": (
+                quantiles(counts, u / counts.sum())
+            ),
+            "Every band gets the same share of patients. Use `counts`.": (
+                quantiles(np.ones(bands), u)
+            ),
+            "Wide bands get too many patients. A band's share depends only on its count.": (
+                quantiles(counts, u, density=True)
+            ),
+            "Nobody falls inside the first band. The CDF starts from 0 at the first edge.": (
+                np.maximum(quantiles(counts, u), edges[1])
+            ),
+        },
+        otherwise="The CDF should be 0 at the first edge, and rise by each band's share of the "
+        "patients across that band. Try the example in the problem.",
+    )
+
+
+@check
+def years_left(answer: Answer, rng: Generator) -> None:
+    model, size = stats.weibull_min(rng.uniform(2, 3), scale=rng.uniform(5, 30)), 3000
+    dead = rng.uniform(0.4, 0.7)
+    survived = float(model.ppf(dead))
+    found = numbers(answer(model, survived, size, rng), size)
+    need(found.min() > -1e-9, "Some times are negative: those patients would have died already.")
+    need(
+        np.mean(found < 1e-9) < 0.01,
+        "Many patients have no time left at all. Those who died earlier must be left out, and "
+        "you have moved their deaths to today.",
+    )
+    need(
+        found.min() < survived or np.ptp(found) == 0,
+        "No patient has less time left than they have survived. Count from today, not from "
+        "diagnosis.",
+    )
+    follows(
+        found,
+        lambda t: 1 - model.sf(survived + t) / (1 - dead),
+        {"These are newly diagnosed patients. Use what `survived` tells you.": model.cdf},
+        "The times have the wrong distribution. Every place in the queue beyond those who have "
+        "died should be equally likely.",
+    )
+    uses_rng(lambda own: answer(model, survived, 5, own), rng)
+
+
+@check
+def stays(answer: Answer, rng: Generator) -> None:
+    share, short, size = rng.uniform(0.2, 0.33), rng.uniform(1, 15), int(rng.integers(5000, 7000))
+    long = short * rng.uniform(8, 12)
+
+    def mixed(weight: float, first: float, second: float) -> CDF:
+        return lambda t: (
+            (1 - weight) * stats.expon.cdf(t, scale=first)
+            + weight * stats.expon.cdf(t, scale=second)
+        )
+
+    def one_u(cut: float, front: float, back: float) -> CDF:
+        return lambda t: (
+            np.minimum(stats.expon.cdf(t, scale=front), cut)
+            + np.maximum(stats.expon.cdf(t, scale=back) - cut, 0)
+        )
+
+    def blend_of_two(t: np.ndarray) -> np.ndarray:
+        a, b = (1 - share) * short, share * long
+        return 1 - (b * np.exp(-t / b) - a * np.exp(-t / a)) / (b - a)
+
+    blended = "Each stay is still a blend of a short and a long one. A patient is of one kind only."
+    reused = "The same u chooses the kind of patient and the stay. Each needs its own."
+    follows(
+        numbers(answer(share, short, long, size, rng), size),
+        mixed(share, short, long),
+        {
+            blended: mixed(0, (1 - share) * short + share * long, long),
+            f"{blended} New uniform numbers don't mend that.": blend_of_two,
+            reused: one_u(share, long, short),
+            f"{reused} Your long stays are all very long.": one_u(1 - share, short, long),
+            "The two kinds are swapped: share_long is the chance of the long mean.": (
+                mixed(share, long, short)
+            ),
+            "You use the means as rates. A rate is 1 over the mean.": (
+                mixed(share, 1 / short, 1 / long)
+            ),
+            "Every stay is of the short kind. Choose the kind for each patient.": (
+                mixed(0, short, long)
+            ),
+            "Every stay is of the long kind. Choose the kind for each patient.": (
+                mixed(1, short, long)
+            ),
+        },
+        "The stays don't follow the mixture's CDF. Compare them with it in a plot.",
+    )
+    uses_rng(lambda own: answer(share, short, long, 5, own), rng)
+
+
+@check
+def exponential_p_value(answer: Answer, rng: Generator) -> None:
+    total = 600
+    for choices in KNOWN_P_VALUES:
+        n, shape, right = choices[rng.integers(len(choices))]
+        places = (rng.permutation(n) + 0.5) / n
+        values = stats.weibull_min.ppf(places, shape, scale=rng.uniform(20, 200))
+        found = number(answer(values, total, rng))
+        need(0 <= found <= 1, "A p-value is a share between 0 and 1. Divide by n_samples.")
+        unfitted = stats.kstest(values, "expon", args=(0, values.mean())).pvalue
+        compare(
+            found,
+            right,
+            6.5 * np.sqrt(right * (1 - right) / total),
+            mistakes={
+                "That is about SciPy's p-value. Fit an exponential afresh to each simulated "
+                "sample, as we did to the real one.": unfitted,
+                "That is the share of smaller gaps. Count those at least as large.": 1 - right,
+                "No simulated gap reaches the real one. Draw a new sample each time, of the same "
+                "size as the data.": 0,
+                "Every simulated gap reaches the real one. Don't reseed, and don't mix up the "
+                "mean and the rate.": 1,
+            },
+            otherwise="The p-value is wrong. Draw from the fitted exponential, not from the data, "
+            "and measure each sample against its own fit.",
+        )
+    uses_rng(lambda own: answer(values, 5, own), rng)
