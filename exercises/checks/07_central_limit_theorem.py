@@ -1,0 +1,206 @@
+"""Checks for the exercises on the central limit theorem."""
+
+import numpy as np
+from scipy import stats
+
+from helpers.teaching.judging import (
+    Answer,
+    Generator,
+    check,
+    compare,
+    need,
+    number,
+    numbers,
+    uses_rng,
+)
+
+
+def allowance(share: float | np.ndarray, total: int) -> np.ndarray:
+    """Six Monte Carlo errors of a share, and a few counts more for the skew of a small one."""
+    return 6 * np.sqrt(share * (1 - share) / total) + 5 / total
+
+
+@check
+def cases_needed(answer: Answer, rng: Generator) -> None:
+    for short_by in (0.8, 0.3):
+        right, target = int(rng.integers(20, 400)), rng.uniform(1.5, 4)
+        ratio = np.sqrt(right - short_by)
+        found = number(answer(ratio * target, target))
+        need(
+            abs(found - ratio) > 1,
+            "The standard error falls with the square root of n, so something needs squaring.",
+        )
+        need(found == round(found), "Patients come in whole numbers. Round your answer up.")
+        compare(
+            found,
+            right,
+            mistakes={
+                "One too few: that standard error is just above the target. Round up.": right - 1,
+                "The ratio is upside down. A smaller target should need more cases.": 1,
+                "The target is a standard error, so 1.96 isn't needed.": (
+                    np.ceil((1.96 * ratio) ** 2)
+                ),
+            },
+            otherwise="Put your n into σ/√n. It should meet the target, and n − 1 shouldn't.",
+        )
+    compare(
+        number(answer(12.0, 2.0)),
+        36,
+        otherwise="If a whole number of cases meets the target exactly, don't add another.",
+    )
+
+
+@check
+def normal_chance(answer: Answer, rng: Generator) -> None:
+    population, n = rng.gamma(2, rng.uniform(2, 5), 4000), int(rng.integers(15, 60))
+    for z in rng.uniform(0.7, 1.5), rng.uniform(-1.5, -0.7):
+        limit = n * (population.mean() + z * stats.sem(population) * np.sqrt(4000 / n))
+        right = stats.norm.sf(z)
+        compare(
+            number(answer(population, n, limit)),
+            right,
+            0.001,  # allows either divisor in the SD
+            mistakes={
+                "That is the chance of staying within the limit.": 1 - right,
+                "The SD of a total isn't n times that of one case. It is the variances that add.": (
+                    stats.norm.sf(z / np.sqrt(n))
+                ),
+                "You give the normal curve the total's variance, and it needs the SD.": (
+                    stats.norm.sf(z / np.sqrt(n * population.var()))
+                ),
+                "Your curve is far too narrow or too low. Use the mean and SD of a total of n, "
+                "not those of one case or of a mean.": 0,
+                "That is a percentage. Return a chance between 0 and 1.": 100 * right,
+            },
+            otherwise="Work out the mean and SD of the total, and take the area above the limit.",
+        )
+
+
+@check
+def simulated_chance(answer: Answer, rng: Generator) -> None:
+    # Two values only, so that the chance is known exactly and totals often equal the limit.
+    n, large, total = int(rng.integers(8, 11)), int(rng.integers(3, 8)), 4000
+    population = np.repeat([1, large], [8, 4])
+    for most in (2, 4):
+        limit = n + most * (large - 1)
+        found = number(answer(population, n, limit, total, rng))
+        need(0 <= found <= 1, "Return a share between 0 and 1, not a count or a percentage.")
+        need(
+            0 < found < 1,
+            "Every sample gives the same verdict. Compare each sample's total, not its mean, with "
+            "the limit. Draw with replacement, and don't reseed.",
+        )
+        right = stats.binom.sf(most, n, 1 / 3)
+        compare(
+            found,
+            right,
+            allowance(right, total),
+            mistakes={
+                "Either totals that equal the limit are counted, or you draw without "
+                "replacement.": stats.binom.sf(most - 1, n, 1 / 3),
+                "Draw with replacement, and don't count totals that equal the limit.": (
+                    stats.hypergeom.sf(most, 12, 4, n)
+                ),
+                "That is the share that stay within the limit.": 1 - right,
+            },
+            otherwise="Add up n cases for each sample, and count the totals above the limit.",
+        )
+    uses_rng(lambda own: answer(population, n, limit, 5, own), rng)
+
+
+@check
+def reference_range(answer: Answer, rng: Generator) -> None:
+    values = rng.uniform(20, 90) + rng.gamma(2, rng.uniform(5, 30), 4000)
+    low, high = numbers(answer(values), 2)
+    need(low < high, "Return the low limit first, and then the high one.")
+
+    def outside(low: float, high: float) -> np.ndarray:
+        return np.array([np.mean(values < low), np.mean(values > high)])
+
+    found = outside(low, high)
+    need(
+        found.min() < 0.3,
+        "Most cases lie outside it. It still describes the mean, and it should describe people.",
+    )
+    compare(
+        found,
+        [0.025, 0.025],
+        0.003,  # allows any convention for a quantile
+        mistakes={
+            "That assumes that single cases are normal. These are skewed, however many there "
+            "are, so the two tails come out unequal.": outside(
+                *stats.norm.interval(0.953, values.mean(), values.std())
+            ),
+            "That leaves 5% on each side, and it should leave 2.5%.": [0.05, 0.05],
+            "np.percentile counts from 0 to 100, and you gave it shares.": [0, 0.99],
+        },
+        otherwise=f"Your limits leave {found[0]:.1%} of a skewed sample below and {found[1]:.1%} "
+        "above. Both should be 2.5%, without assuming a shape.",
+    )
+
+
+@check
+def precision_gain(answer: Answer, rng: Generator) -> None:
+    population = rng.uniform(10, 50) * np.linspace(1, 2, 5000)
+    n, total = int(rng.integers(5, 12)), 3000
+    # The maximum of uniform values has a beta distribution.
+    of_maximum = stats.beta.std(n, 1) / stats.beta.std(4 * n, 1)
+    for statistic, right, error in (np.mean, 2, 1), (np.max, of_maximum, 1.8):
+        compare(
+            number(answer(population, n, statistic, total, rng)),
+            right,
+            6.5 * right * error / np.sqrt(total),
+            mistakes={
+                "The ratio is upside down. The smaller sample's error goes on top.": 1 / right,
+                "That is twice too large. Either you compare variances, or you divide the SDs by "
+                "√n, although they are standard errors already.": 2 * right,
+                "That is the mean's gain. Simulate the `statistic` that you are given.": 2,
+                "Nothing is gained. The second samples need 4n cases each, and each sample gives "
+                "one value of the statistic.": 1,
+            },
+            otherwise="Take the SD of the statistic over many samples, one value from each "
+            "sample, first with n cases in a sample and then with 4n.",
+        )
+    uses_rng(lambda own: answer(population, n, np.mean, 5, own), rng)
+
+
+@check
+def risk_misses(answer: Answer, rng: Generator) -> None:
+    n, total = int(rng.integers(40, 90)), 6000
+    events = np.arange(n + 1)
+    ones = events[:, None] > np.arange(n)  # a row for each study that could happen
+    expected = rng.uniform(1.3, 2.4)
+    for risk in expected / n, 1 - expected / n, rng.uniform(0.3, 0.7):
+        chances, distance = stats.binom.pmf(events, n, risk), events / n - risk
+
+        def misses(sd: np.ndarray, p: np.ndarray = chances, d: np.ndarray = distance) -> np.ndarray:
+            return np.array([p @ (side * d * np.sqrt(n) > 1.96 * sd) for side in (-1, 1)])
+
+        right = misses(ones.std(axis=1))
+        found = numbers(answer(risk, n, total, rng), 2)
+        need(found.max() <= 1, "Return shares between 0 and 1, not counts or percentages.")
+        # A study on the very edge may fall either way, as 1.96 is itself rounded.
+        edge = misses(0.9999 * ones.std(axis=1)) - misses(1.0001 * ones.std(axis=1))
+        tolerance = allowance(right, total) + edge + 0.002
+        need(
+            np.all(abs(found - right) <= tolerance) or np.any(abs(found[::-1] - right) > tolerance),
+            "The sides are swapped. An interval is too low when its upper end is below the risk, "
+            "and that share comes first.",
+        )
+        compare(
+            found,
+            right,
+            tolerance,
+            mistakes={
+                "The margin uses the true risk, which a researcher doesn't know. Use each study's "
+                "own estimate.": misses(np.sqrt(risk * (1 - risk))),
+                "The intervals are far too short. Take the square root, and multiply by 1.96.": (
+                    misses(ones.var(axis=1) / np.sqrt(n))
+                ),
+                "You test the wrong ends. Too low means that even the upper end is below the "
+                "risk.": 1 - right[::-1],
+            },
+            otherwise="Give each study its own estimate and margin, as in the formula, and keep "
+            "the studies with no events.",
+        )
+    uses_rng(lambda own: answer(risk, n, 5, own), rng)
