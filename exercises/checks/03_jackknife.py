@@ -1,0 +1,199 @@
+"""Checks for the exercises on the jackknife."""
+
+import numpy as np
+from scipy import stats
+
+import helpers as hp
+from helpers.teaching.judging import (
+    Answer,
+    Generator,
+    check,
+    compare,
+    need,
+    number,
+    numbers,
+    uses_rng,
+)
+
+UNSCALED = "That is the replicates' own SD. They huddle together, so it must be scaled up."
+DIVISOR = "The standard error is slightly too large. The replicates' SD takes divisor n here."
+
+
+def _ratio(rows: np.ndarray) -> float:
+    first, second = np.transpose(rows)
+    return second.sum() / first.sum()
+
+
+@check
+def hidden_value(answer: Answer, rng: Generator) -> None:
+    n, hidden = int(rng.integers(10, 60)), rng.uniform(160, 220)
+    rest = rng.normal(120, 10, n - 1)
+    of_all, of_rest = np.append(rest, hidden).mean(), rest.mean()
+    compare(
+        number(answer(of_all, of_rest, n)),
+        hidden,
+        mistakes={
+            "That is only how far the mean moved. Work with totals.": of_all - of_rest,
+            "The second mean is of one patient fewer than the first.": hidden - of_rest,
+            "That is the distance from the mean. Return the value itself.": hidden - of_all,
+            "n counts the patients before the withdrawal, not after.": hidden + of_all - of_rest,
+            "The sign is reversed. Take the rest away from the whole.": -hidden,
+        },
+        otherwise="Turn each mean into a total, and compare the two totals.",
+    )
+
+
+@check
+def error_and_bias(answer: Answer, rng: Generator) -> None:
+    def cubed_mean(values: np.ndarray) -> float:
+        return float(np.mean(values) ** 3)
+
+    distinct = rng.uniform(1, rng.uniform(5, 20), rng.integers(10, 20))
+    tied = rng.permutation(np.append(distinct, distinct[:4]))
+    for sample, advice in (
+        (distinct, "Leave out each case in turn, and scale up the spread of the replicates."),
+        (tied, "It goes wrong when values repeat. Leave out one position, not every equal value."),
+    ):
+        error, bias = numbers(answer(sample, cubed_mean), 2)
+        right, n = hp.jackknife(sample, statistic=cubed_mean), len(sample)
+        spread = right.replicates.std()
+        compare(
+            error,
+            right.standard_error,
+            mistakes={
+                UNSCALED: spread,
+                f"{UNSCALED} Compute it with divisor n.": right.replicates.std(ddof=1),
+                DIVISOR: right.standard_error * np.sqrt(n / (n - 1)),
+                "The spread is scaled up too far. Its multiplier has a square root.": (
+                    (n - 1) * spread
+                ),
+                "That is the variance. Take its square root.": right.standard_error**2,
+                "It always jackknifes the mean. Call `statistic`.": stats.sem(sample),
+                "Return the standard error first, and then the bias.": right.bias,
+            },
+            otherwise=f"The standard error is wrong. {advice}",
+        )
+        compare(
+            bias,
+            right.bias,
+            mistakes={
+                "The bias has the wrong sign. Take the estimate from the replicates' mean.": (
+                    -right.bias
+                ),
+                "The bias is only one small step. It must be scaled up too.": right.bias / (n - 1),
+                "The bias is multiplied by n, which is one too many.": right.bias * n / (n - 1),
+                "That is the corrected estimate. Return the bias.": right.estimate - right.bias,
+            },
+            otherwise="The standard error is right. For the bias, scale up the shift from the "
+            "estimate to the replicates' mean.",
+        )
+
+
+@check
+def delete_d_error(answer: Answer, rng: Generator) -> None:
+    sample, b = rng.uniform(0, rng.uniform(300, 900), rng.integers(40, 50)), 500
+    n, seen = len(sample), []
+
+    def tripled_mean(values: np.ndarray) -> float:
+        seen.append(np.array(values))
+        return 3 * seen[-1].mean()
+
+    for d in int(rng.integers(6, 9)), int(rng.integers(28, 33)):
+        seen.clear()
+        found = number(answer(sample, tripled_mean, d, b, rng))
+        need(seen, "Call the `statistic` that you are given, once for each replicate.")
+        parts = [part for part in seen if not np.array_equal(part, sample)]
+        sizes = {len(part) for part in parts}
+        need(sizes != {d}, "It keeps d cases. It should leave out d, and keep the others.")
+        need(
+            len(sizes) <= 1 and all(len(set(part.tolist())) == len(part) for part in parts),
+            "A case is sometimes picked twice. Choose the cases without replacement.",
+        )
+        need(sizes == {n - d}, "Each replicate should use all of the sample except d cases.")
+        right = 3 * stats.sem(sample)  # for a mean, every d gives the usual standard error
+        spread = right * np.sqrt(d / (n - d))
+        compare(
+            found,
+            right,
+            6 * right / np.sqrt(2 * b),
+            mistakes={
+                "Every replicate is the same. Pick afresh each time, and don't reseed.": 0,
+                "That is the replicates' own SD. It needs a multiplier, unless d is half.": spread,
+                "The multiplier is upside down. It should be large when d is small.": (
+                    spread**2 / right
+                ),
+                "That multiplier is for leaving out one. Yours must depend on d.": (
+                    spread * np.sqrt(n - 1)
+                ),
+                "The multiplier needs a square root.": right**2 / spread,
+            },
+            otherwise="The right cases are left out, but their replicates' SD is scaled wrongly.",
+        )
+    uses_rng(lambda own: answer(sample, np.mean, 5, 5, own), rng)
+
+
+@check
+def group_error(answer: Answer, rng: Generator) -> None:
+    k = int(rng.integers(8, 14))
+    codes = rng.permutation(np.repeat(np.arange(k), np.resize([3, 6, 5], k)))
+    rows = rng.uniform(10, 30, (k, 2))[codes] + rng.normal(0, 1, (len(codes), 2))
+    groups, n = np.array([f"child {code}" for code in codes]), len(codes)
+    right = hp.jackknife(rows, statistic=_ratio, groups=groups).standard_error
+    compare(
+        number(answer(rows, groups, _ratio)),
+        right,
+        mistakes={
+            "The multiplier still counts rows. It should count the units that are left out, and "
+            "`groups` has one label for every row.": right * np.sqrt((n - 1) / (k - 1)),
+            "That leaves out one row at a time. A group's rows must leave together.": (
+                hp.jackknife(rows, statistic=_ratio).standard_error
+            ),
+            UNSCALED: right / np.sqrt(k - 1),
+            DIVISOR: right * np.sqrt(k / (k - 1)),
+        },
+        otherwise="Make one replicate for each group, and count the groups from their labels.",
+    )
+
+
+@check
+def most_influential(answer: Answer, rng: Generator) -> None:
+    for direction in -1, 1:
+        n = int(rng.integers(20, 30))
+        rows = rng.uniform(9, 11, (n, 1)) * [1, 2] + rng.uniform(-1, 1, (n, 2))
+        position, runner_up, largest = rng.choice(n, 3, replace=False)
+        rows[position] = 10, 20 + direction * rng.uniform(16, 19)
+        rows[runner_up] = 10, 20 - direction * 9
+        rows[largest] = 25, 50  # extreme, but in line with the others
+        found = numbers(answer(rows, _ratio), 3)
+        compare(
+            found[0],
+            position,
+            mistakes={
+                "Another row changes it more, in the other direction. Compare the sizes of the "
+                "changes from the estimate, whatever their signs.": runner_up,
+                "That row has the largest values, but leaving it out changes little.": largest,
+                "Positions count from 0.": position + 1,
+            },
+            otherwise="The first number should be the position of the row whose replicate is "
+            "furthest from the estimate.",
+        )
+        whole = hp.jackknife(rows, statistic=_ratio)
+        rest = hp.jackknife(rows[np.arange(n) != position], statistic=_ratio)
+        compare(
+            found[1],
+            rest.estimate,
+            mistakes={
+                "That estimate still includes the influential row.": whole.estimate,
+                "That is the change. Return the estimate itself.": rest.estimate - whole.estimate,
+            },
+            otherwise="The row is right. The second number is the statistic of all other rows.",
+        )
+        compare(
+            found[2],
+            rest.standard_error,
+            mistakes={
+                "That standard error still includes the influential row.": whole.standard_error
+            },
+            otherwise="The third number needs a fresh jackknife of the remaining rows. The old "
+            "replicates all include the influential one.",
+        )
