@@ -1,0 +1,253 @@
+"""Checks for the exercises on permutation tests."""
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+import helpers as hp
+from helpers.teaching.judging import (
+    Answer,
+    Generator,
+    check,
+    compare,
+    need,
+    number,
+    numbers,
+    uses_rng,
+)
+
+ADD_ONE = "The p-value can come out as zero. Count the data as one more shuffle."
+BOTH_COUNTS = "The data count as one more shuffle both in the extreme ones and in the total."
+TIES = "Ties are being left out. A shuffle that equals the data is as extreme as the data."
+ONE_TAIL = "Only one tail is counted. Count the shuffles as far from zero on either side."
+DOUBLING = "That is the p-value by doubling. This test should go by absolute value."
+REFERENCE_SHUFFLES = 3000
+
+
+def _room(p: float, *counts: int) -> float:
+    """Six Monte Carlo errors, for p-values from these numbers of shuffles."""
+    return 6 * np.sqrt(p * (1 - p) * sum(1 / count for count in counts))
+
+
+def _standard(n: int, rng: Generator) -> np.ndarray:
+    """Random values with no outliers, and with mean 0 and SD 1 exactly."""
+    return stats.zscore(rng.permutation(n) + rng.random(n), ddof=1)
+
+
+def _judge_floor(found: float, otherwise: str) -> None:
+    """Judge the p-value of data that none of 19 shuffles can match."""
+    compare(found, 1 / 20, mistakes={ADD_ONE: 0, BOTH_COUNTS: 1 / 19}, otherwise=otherwise)
+
+
+@check
+def p_value(answer: Answer, rng: Generator) -> None:
+    above, tied, below = rng.integers([8, 3, 60], [20, 8, 90]).tolist()
+    observed, b = int(rng.integers(3, 9)), above + tied + below
+    sides = rng.permutation(np.repeat([1, 0, -1], [above, tied, below]))
+    replicates = observed + sides * rng.uniform(0.5, 30, b)
+    with_data = np.append(replicates, observed)
+    compare(
+        number(answer(replicates, observed)),
+        stats.percentileofscore(-with_data, -observed, "weak") / 100,
+        mistakes={
+            "That is the plain share. Count the data as one more shuffle.": 1 - below / b,
+            TIES: (above + 1) / len(with_data),
+            f"{TIES} Count the data as one more shuffle, too.": above / b,
+            BOTH_COUNTS: (above + tied + 1) / b,
+            "That is the wrong tail. Large values are the surprises.": 1 - above / len(with_data),
+            "That is two-sided. Count large values only.": np.mean(abs(with_data) >= observed),
+        },
+        otherwise="Count the replicates at least as large as the data, and allow for the data.",
+    )
+
+
+@check
+def shuffle_test(answer: Answer, rng: Generator) -> None:
+    seen = []
+
+    def spread_gap(first: np.ndarray, second: np.ndarray) -> float:
+        seen.append((np.array(first), np.array(second)))
+        return float(np.std(second) - np.std(first))
+
+    def mean_gap(first: np.ndarray, second: np.ndarray) -> float:
+        return float(sum(first) / len(first) - sum(second) / len(second))
+
+    wide, narrow = np.resize([-100, 100], 20) + rng.random(20), rng.random(26)
+    found, pooled = number(answer(wide, narrow, spread_gap, 19, rng)), np.sort([*wide, *narrow])
+    need(seen, "Call the `statistic` that you are given.")
+    need(
+        all((len(a), len(b)) == (20, 26) for a, b in seen),
+        "Each shuffle must give two groups of the original sizes, in the original order.",
+    )
+    need(
+        all(np.array_equal(np.sort([*a, *b]), pooled) for a, b in seen),
+        "A shuffle uses every value exactly once. Draw without replacement, and take both groups "
+        "from the same shuffle.",
+    )
+    dealt = {frozenset(a.tolist()) for a, _ in seen}
+    need(len(dealt) > 1, "No value ever changes group. Pool the two groups before you shuffle.")
+    need(len(dealt) > 2, "Every shuffle is the same. Shuffle inside the loop, and don't reseed.")
+    need(found != 0.1, DOUBLING)
+    _judge_floor(
+        found,
+        "A very negative statistic should get the smallest possible p-value. Compare distances "
+        "from zero, for the data as well as for the shuffles.",
+    )
+    need(
+        number(answer(np.eye(8)[0], np.zeros(8), mean_gap, 19, rng)) == 1,
+        f"{TIES} So is one as far from zero on the other side.",
+    )
+    # Whenever the outlier changes group, the gap is larger than the data's, with the other sign.
+    first, second, b = rng.random(7), np.append(2 + rng.random(8), 1000), 400
+    right = len(first) / (len(first) + len(second))
+    for sign in 1, -1:
+        compare(
+            number(answer(sign * first, sign * second, mean_gap, b, rng)),
+            right,
+            _room(right, b),
+            mistakes={ONE_TAIL: 0},
+            otherwise="Count the shuffles at least as far from zero as the data.",
+        )
+    uses_rng(lambda own: answer(wide, narrow, mean_gap, 5, own), rng)
+
+
+@check
+def shuffle_within(answer: Answer, rng: Generator) -> None:
+    treated, b = np.array([rng.integers(2, 5), 6, rng.integers(8, 11)]), 150
+    order = rng.permutation(36)
+    codes, labels = (order // 12), (order % 12 < treated[order // 12]).astype(int)
+    hospital = np.array(["north", "east", "west"])[codes]
+    deals = np.array([numbers(answer(labels, hospital, rng), 36) for _ in range(b)])
+    need(np.isin(deals, [0, 1]).all(), "Return the labels themselves, as 1s and 0s.")
+    need(
+        (deals.sum(axis=1) == treated.sum()).all(),
+        "The number of treated patients changes. Shuffle the labels; don't draw with replacement.",
+    )
+    parts = [deals[:, codes == code] for code in range(3)]
+    need(
+        all((part.sum(axis=1) == k).all() for part, k in zip(parts, treated, strict=True)),
+        "Labels move between hospitals. Put each hospital's labels back in its own rows, which "
+        "needn't be next to each other.",
+    )
+    moving = [np.ptp(part, axis=0).any() for part in parts]
+    need(
+        any(moving),
+        "The labels come out the same every time. Picking rows out of an array makes a copy, so "
+        "put the shuffled labels back; and don't reseed.",
+    )
+    need(all(moving), "Some hospitals are never shuffled. Shuffle each one, and return at the end.")
+    uses_rng(lambda own: answer(labels, hospital, own), rng)
+    counts, chance = deals.sum(axis=0), treated[codes] / 12
+    need(
+        min(stats.binom.cdf(counts, b, chance).min(), stats.binom.sf(counts - 1, b, chance).min())
+        > 1e-9,
+        "Within a hospital, every row should have the same chance of each label.",
+    )
+
+
+@check
+def largest_gap_test(answer: Answer, rng: Generator) -> None:
+    k, b = int(rng.integers(5, 7)), 400
+    groups = np.array([_standard(8, rng) + shift for shift in np.linspace(0, 0.85, k)])
+    order = rng.permutation(groups.size)
+    values, labels = 50 + 10 * groups.ravel()[order], rng.permutation(k)[order // 8]
+    found = number(answer(values, labels, b, rng))
+    need(
+        0.01 < found < 0.99,
+        "The shuffles all fall on one side of the data. Shuffle either the labels or the values, "
+        "afresh each time, and recompute every group's mean.",
+    )
+    right = hp.permutation_test(
+        *groups,
+        statistic=lambda *parts, axis=-1: np.ptp(np.mean(parts, axis=axis), axis=0),
+        alternative="greater",
+        n_resamples=REFERENCE_SHUFFLES,
+        rng=rng,
+    ).pvalue
+    compare(
+        found,
+        right,
+        _room(right, b, REFERENCE_SHUFFLES),
+        mistakes={
+            "Only two groups are compared. Each shuffle must find its own highest and lowest "
+            "among all the groups.": stats.ttest_ind(groups[0], groups[-1]).pvalue,
+        },
+        otherwise="Count the shuffles whose own largest gap is at least the data's. Don't double.",
+    )
+    labels = np.repeat([0, 1, 2], 20)
+    apart = 10 * labels + rng.random(60)
+    _judge_floor(
+        number(answer(apart, labels, 19, rng)),
+        "Groups that are far apart should get the smallest possible p-value. Count large gaps.",
+    )
+    need(number(answer(np.eye(60)[0], labels, 19, rng)) == 1, TIES)
+    uses_rng(lambda own: answer(apart, labels, 5, own), rng)
+
+
+@check
+def sex_test(answer: Answer, rng: Generator) -> None:
+    b = 1500
+    for gap in rng.uniform(0.36, 0.4), -rng.uniform(0.15, 0.2):
+        boys, girls = 24 + 2 * (_standard(16, rng) + gap), 24 + 2 * _standard(14, rng)
+        noise = rng.normal(0, 0.8, (30, 4))
+        rows = np.append(boys, girls)[:, None] + noise - noise.mean(axis=1, keepdims=True)
+        table = pd.DataFrame(
+            {
+                "child": np.repeat([f"C{i:02}" for i in rng.permutation(30)], 4),
+                "sex": np.repeat(["male", "female"], [64, 56]),
+                "distance_mm": rows.ravel(),
+            }
+        ).sample(frac=1, random_state=rng, ignore_index=True)
+        right = stats.ttest_ind(boys, girls).pvalue  # very close to the exact one for these data
+        compare(
+            number(answer(table, b, rng)),
+            right,
+            _room(right, b) + 0.01,
+            mistakes={
+                "The X-rays are still shuffled one by one. A child's four must stay together.": (
+                    stats.ttest_ind(rows[:16].ravel(), rows[16:].ravel()).pvalue
+                ),
+                ONE_TAIL: right / 2 if gap > 0 else 1 - right / 2,
+                "Nearly every shuffle counts. Take the absolute value of the data's gap too.": 1,
+            },
+            otherwise="Shuffle whole children, found by the `child` column, and count both tails.",
+        )
+    uses_rng(lambda own: answer(table, 19, own), rng)
+
+
+@check
+def hypertension_test(answer: Answer, rng: Generator) -> None:
+    # Small, variable groups on which the tests disagree widely. Shifting and stretching the
+    # weights changes no p-value, so these were measured once, with 400,000 shuffles.
+    # The first case tells the statistics apart, and the second the two-sided conventions.
+    cases = [
+        ([-30, 5, 8, 10, 12, 14], 0.736, 0.803, 0.28),
+        ([-3, -2, -1, 0, 1, 40], 0.645, 0.257, 0),
+    ]
+    for shape, right, doubled, above_plain in cases:
+        stretch = -rng.uniform(20, 40)
+        weights = rng.uniform(2800, 3200) + stretch * np.append(shape, np.linspace(-1, 1, 40))
+        table = pd.DataFrame(
+            {"hypertension": np.repeat([1, 0], [6, 40]), "birth_weight_g": weights}
+        ).sample(frac=1, random_state=rng, ignore_index=True)
+        difference, p = numbers(answer(table, rng), 2)
+        gap = stretch * np.mean(shape)
+        compare(
+            difference,
+            gap,
+            mistakes={"The sign is reversed. Take hypertension minus none.": -gap},
+            otherwise="The first number should be the difference between the means, in grams.",
+        )
+        need(
+            p >= above_plain,
+            "That is about what shuffling the plain difference gives. The small group varies "
+            "more, so use a statistic that lets each group have its own spread.",
+        )
+        compare(
+            p,
+            right,
+            _room(right, 1999, 400_000),
+            mistakes={DOUBLING: doubled, ONE_TAIL: doubled / 2},
+            otherwise="Recompute the whole of Welch's t for each shuffle, and use absolute values.",
+        )
+    uses_rng(lambda own: answer(table, own), rng)
