@@ -1,0 +1,290 @@
+"""Checks for the exercises on analysing your own data."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from helpers.teaching.judging import (
+    Answer,
+    Generator,
+    check,
+    compare,
+    need,
+    number,
+    numbers,
+    uses_rng,
+)
+
+OUT_OF_ORDER = "Return the estimate first, then the low end, then the high end."
+
+
+def bell(n: int, rng: Generator) -> np.ndarray:
+    """Evenly spaced normal values in random order, on which all sound intervals nearly agree."""
+    return rng.permutation(stats.norm.ppf((np.arange(n) + 0.5) / n))
+
+
+def estimate_and_ends(value: object) -> tuple[float, np.ndarray]:
+    estimate, low, high = numbers(value, 3)
+    need(low <= estimate <= high, OUT_OF_ORDER)
+    return estimate, np.array([low, high])
+
+
+def around(estimate: float, error: float) -> np.ndarray:
+    return estimate + np.array([-2.05, 2.05]) * error
+
+
+@check
+def mean_steps(answer: Answer, rng: Generator) -> None:
+    walked, n_zeros, n_codes, n_empty = rng.integers(1000, 15_000, rng.integers(20, 40)), 3, 4, 2
+    cells = [f"{n:,}" for n in [*walked, *[0] * n_zeros, *[99_999] * n_codes]] + [""] * n_empty
+    lines = [f"P{i};{cell}" for i, cell in enumerate(rng.permutation(cells))]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "steps.csv")
+        path.write_text("\n".join(["Step counts;", ";", "patient;steps", *lines, ""]), "utf-8")
+        count, mean = numbers(answer(path), 2)
+    n, total = len(walked) + n_zeros, walked.sum()
+    with_codes = (total + 99_999 * n_codes) / (n + n_codes)
+    need(mean != n, "Return the number of patients first, and the mean second.")
+    need(mean > 100, "The commas were read as decimal marks. Here they mark thousands.")
+    compare(
+        mean,
+        total / n,
+        0.5,
+        mistakes={
+            "The code 99,999 is still counted as steps. Once read, it is a number.": with_codes,
+            "The zeros were dropped, but they are real counts.": walked.mean(),
+            "Unknown counts were treated as 0 steps. Leave those patients out.": (
+                total / len(cells)
+            ),
+            "The code was turned into 0 steps. Leave those patients out.": total / (n + n_codes),
+            "The empty cells count as 0 steps. Leave those patients out.": total / (n + n_empty),
+        },
+        otherwise="Average every count except the empty cells and the code.",
+    )
+    compare(
+        count,
+        n,
+        mistakes={
+            "The mean is right, but the count includes the empty cells.": n + n_empty,
+            "The mean is right, but the count is of every row in the file.": len(cells),
+        },
+        otherwise="The mean is right. Count the same patients that went into it.",
+    )
+
+
+@check
+def pressure_change(answer: Answer, rng: Generator) -> None:
+    n = int(rng.integers(24, 32))
+    before, change = 140 + 20 * bell(n, rng), rng.uniform(-12, -4) + 2 * bell(n, rng)
+    first, second = np.append(before, [195, 205]), np.append(before + change, [90, 95])
+    table = pd.DataFrame(
+        {
+            "patient": [f"P{i}" for i in [*range(n + 2), *range(n), n + 2, n + 3]],
+            "visit": np.repeat(["before", "after"], n + 2),
+            "pressure": np.append(first, second),
+        }
+    )
+    estimate, ends = estimate_and_ends(
+        answer(table.sample(frac=1, random_state=rng, ignore_index=True))
+    )
+    compare(
+        estimate,
+        change.mean(),
+        0.01,
+        mistakes={
+            "The sign is reversed. The change is after minus before.": -change.mean(),
+            "Patients who came only once are included. Match the visits by patient.": (
+                second.mean() - first.mean()
+            ),
+        },
+        otherwise="The estimate should be the mean change of the patients with both visits.",
+    )
+    error = stats.sem(change)
+    need(
+        np.ptp(ends) < 12 * error,
+        "The interval is far too wide, so the pairs are broken. The visits aren't two separate "
+        "groups, and their order in the table doesn't match them.",
+    )
+    compare(
+        ends,
+        around(estimate, error),
+        0.7 * error,
+        otherwise="The estimate is right, but the ends aren't those of a 95% interval for it.",
+    )
+
+
+@check
+def missing_bounds(answer: Answer, rng: Generator) -> None:
+    lowest, highest = int(rng.integers(1, 5)), int(rng.integers(20, 40))
+    seen = [rng.uniform(lowest + 3, highest - 3, n) for n in (15, 22)]
+    gaps = 5, 3
+    treated, control = (
+        rng.permutation(np.append(values, [np.nan] * k))
+        for values, k in zip(seen, gaps, strict=True)
+    )
+
+    def gap(*fillers: float) -> float:
+        means = [
+            np.average([values.mean(), filler], weights=[len(values), k])
+            for values, filler, k in zip(seen, fillers, gaps, strict=True)
+        ]
+        return float(means[0] - means[1])
+
+    right = np.array([gap(lowest, highest), gap(highest, lowest)])
+    found = answer(treated, control, lowest, highest)
+    need(
+        not np.isnan(np.array(found, float)).any(),
+        "Some gaps are still NaN. Find them with np.isnan: `== np.nan` is never true.",
+    )
+    compare(
+        numbers(found, 2),
+        right,
+        mistakes={
+            "Both groups got the same filler. The extremes need opposite ones.": np.array(
+                [gap(lowest, lowest), gap(highest, highest)]
+            ),
+            "The bounds are the wrong way round. Return the smallest first.": right[::-1],
+            "The sign is reversed. Take treated minus control.": -right[::-1],
+            "Only the treated group's gaps are filled. Controls are missing too.": np.array(
+                [gap(lowest, seen[1].mean()), gap(highest, seen[1].mean())]
+            ),
+            "The scale needn't run from 0 to 10. Use `lowest` and `highest`.": np.array(
+                [gap(0, 10), gap(10, 0)]
+            ),
+        },
+        otherwise="Fill one group's gaps with one limit and the other's with the other, both ways.",
+    )
+
+
+@check
+def sex_gap(answer: Answer, rng: Generator) -> None:
+    n, visits, gap = 14, 8, rng.uniform(2, 6)
+    levels = np.append(22 + gap + 2 * bell(n, rng), 22 + 2 * bell(n, rng))
+    table = pd.DataFrame(
+        {
+            "child": np.repeat([f"C{i}" for i in range(2 * n)], visits),
+            "sex": np.repeat(["male", "female"], n * visits),
+            "distance_mm": np.add.outer(levels, 0.3 * bell(visits, rng)).ravel(),
+        }
+    )
+    estimate, ends = estimate_and_ends(answer(table))
+    compare(
+        estimate,
+        gap,
+        0.01,
+        mistakes={
+            "The sign is reversed. Take boys minus girls.": -gap,
+            "That is the mean of all the children. The design 'clusters' can't compare groups.": (
+                levels.mean()
+            ),
+        },
+        otherwise="The estimate should be the boys' mean minus the girls' mean.",
+    )
+    error = np.sqrt(2) * stats.sem(levels[:n])
+    compare(
+        ends,
+        around(gap, error),
+        0.7 * error,
+        mistakes={
+            "Rows are still resampled one by one, so the interval is too narrow. The study "
+            "sampled children.": around(gap, error / np.sqrt(visits))
+        },
+        otherwise="The estimate is right. The 95% interval should come from whole children.",
+    )
+
+
+@check
+def adjusted_p(answer: Answer, rng: Generator) -> None:
+    outcome, b = rng.normal(size=30), int(rng.integers(150, 250))
+    best = int(rng.integers(5, 8))
+    real = np.array([1, -best, 2, 3, -1, 0])
+    samples: list[np.ndarray] = []
+    results: dict[bytes, np.ndarray] = {}
+
+    def search(values: np.ndarray) -> np.ndarray:  # whole numbers, so that ties are common
+        values = np.array(values, float)
+        if np.array_equal(values, outcome):
+            return real.copy()
+        samples.append(values)
+        return results.setdefault(values.tobytes(), rng.normal(0, 3.5, 6).round()).copy()
+
+    found = number(answer(search, outcome, b, rng))
+    need(
+        all(np.array_equal(np.sort(values), np.sort(outcome)) for values in samples),
+        "A shuffle holds every value exactly once. Don't draw with replacement.",
+    )
+    need(len(results) != 1, "Every shuffle is the same. Shuffle inside the loop; don't reseed.")
+    need(len(results) == b, "Search the real outcome first, then each of n_shuffles shuffles.")
+    signed = np.array(list(results.values()))
+    sizes = np.abs(signed)
+    k = np.sum(sizes.max(axis=1) >= best)
+
+    def p(count: float) -> float:
+        return (count + 1) / (b + 1)
+
+    compare(
+        found,
+        p(k),
+        mistakes={
+            "Only the winning statistic is retested. Each shuffle must pick its own best.": p(
+                np.sum(sizes[:, 1] >= best)
+            ),
+            "Ties count: a shuffle's best need only be at least as far from zero.": p(
+                np.sum(sizes.max(axis=1) > best)
+            ),
+            "The best statistic may be negative. Compare distances from zero.": p(
+                np.sum(signed.max(axis=1) >= real.max())
+            ),
+            "Count the real data as one more shuffle, above and below the line.": k / b,
+            "These are statistics, so larger is more extreme. The comparison is reversed.": p(
+                np.sum(sizes.max(axis=1) <= best)
+            ),
+        },
+        otherwise="Count the shuffles whose best is at least as far from zero as the real best.",
+    )
+    uses_rng(lambda own: answer(search, outcome, 3, own), rng)
+
+
+@check
+def adjusted_gap(answer: Answer, rng: Generator) -> None:
+    # Smokers are lighter and mostly in group 2, so every omission moves the estimate.
+    race = np.repeat([1, 2, 3, 1, 2, 3], [12, 6, 12, 6, 18, 6])
+    smoker = np.repeat([0, 1], 30)
+    weight = 140 - 20 * smoker + rng.uniform(-20, 20, 60)
+    y = 2200 - rng.uniform(150, 450) * smoker + 8 * weight - 500 * (race == 2) + 40 * bell(60, rng)
+    table = pd.DataFrame(
+        {"birth_weight_g": y, "smoker": smoker, "mother_weight_lb": weight, "race": race}
+    )
+
+    def fit(*others: np.ndarray) -> tuple[float, float]:
+        """The coefficient of smoker, and its robust standard error."""
+        x = np.column_stack([smoker, np.ones(60), *others])
+        inverse = np.linalg.pinv(x)
+        residuals = y - x @ inverse @ y
+        return inverse[0] @ y, float(np.linalg.norm(inverse[0] * residuals)) * 1.04
+
+    estimate, ends = estimate_and_ends(
+        answer(table.sample(frac=1, random_state=rng, ignore_index=True))
+    )
+    right, error = fit(weight, race == 2, race == 3)
+    compare(
+        estimate,
+        right,
+        0.5,
+        mistakes={
+            "Race is treated as a quantity, but its numbers are only codes.": fit(weight, race)[0],
+            "Race is left out of the regression.": fit(weight)[0],
+            "The mother's weight is left out of the regression.": fit(race == 2, race == 3)[0],
+            "The sign is reversed. Take smokers minus non-smokers.": -right,
+        },
+        otherwise="Regress on all three columns, and take the coefficient of smoker.",
+    )
+    compare(
+        ends,
+        around(right, error),
+        1.2 * error,
+        otherwise="The estimate is right, but the ends aren't those of its 95% interval.",
+    )
