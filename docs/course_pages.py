@@ -22,8 +22,9 @@ def copy_pages(_: Sphinx) -> None:
             notebook = nbformat.read(path, as_version=4)
             for cell in notebook.cells:
                 _for_static_view(cell)
-                if cell.source.startswith(METHOD_GUIDE):
-                    pages[DOCS / "notebooks" / "which_method.md"] = cell.source.removeprefix("#")
+            text = "\n\n".join(cell.source for cell in notebook.cells)
+            if METHOD_GUIDE in text:  # the first page's last section is also a page of its own
+                pages[DOCS / folder / "which_method.md"] = text[text.index(METHOD_GUIDE) + 1 :]
             pages[DOCS / folder / path.name] = nbformat.writes(notebook)
     for folder in NOTEBOOK_FOLDERS:
         for stale in set((DOCS / folder).glob("*.*")) - set(pages):

@@ -79,7 +79,7 @@ def permutation_test(
         scheme: "labels" shuffles rows between groups. "signs" flips the signs of one sample, or
             of the differences of two paired ones. "pairings" breaks up pairs.
         alternative: "two-sided" (the default for up to two samples) doubles the smaller tail.
-            "absolute" counts |T| ≥ |observed|. "greater" and "less" count one tail.
+            "absolute" counts values as far from zero. "greater" and "less" count one tail.
         n_resamples: How many random arrangements to try if the test isn't exact. With k of B
             at least as extreme as the data, p = (k + 1)/(B + 1).
         exact: True counts every arrangement, False never does, and None does when it is quick.

@@ -47,8 +47,9 @@ def quantities_of_interest(
 ) -> QuantityResult:
     """Simulate a model's expected outcome, or the effect of a change, with its uncertainty.
 
-    Coefficients are drawn from the normal distribution that the fit gives them. Variables
-    not mentioned are held at their mean, or at their mode if they are categories or yes/no.
+    Coefficients are drawn from the normal distribution that the fit gives them, or from its t
+    distribution for a linear model. Variables not mentioned are held at their mean, or at their
+    mode if they are categories or yes/no.
 
     Args:
         fit: A statsmodels fit made from a formula: linear, logistic, probit, Poisson or GLM.
@@ -68,7 +69,11 @@ def quantities_of_interest(
     scenarios = pd.DataFrame(typical | at | vary, index=None if vary else [0])
     check_size("n_draws times values", n_draws * len(scenarios))
     estimates = np.asarray(fit.params)
-    noise = generator(rng).standard_normal((n_draws, len(estimates)))
+    rng = generator(rng)
+    noise = rng.standard_normal((n_draws, len(estimates)))
+    if fit.use_t:  # the residuals' SD is estimated too, which makes the normal into Student's t
+        spare = getattr(fit, "df_resid_inference", fit.df_resid)
+        noise /= np.sqrt(rng.chisquare(spare, (n_draws, 1)) / spare)
     coefficients = np.vstack([estimates, estimates + noise @ _covariance_root(fit).T])
 
     def expected(side: int) -> Floats:

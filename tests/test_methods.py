@@ -272,6 +272,13 @@ def test_quantities_match_the_models_own_predictions():
     assert odds.estimate == approx(np.exp(fit.params["smoker"]))
 
 
+def test_quantities_of_a_small_linear_model_get_students_interval():
+    fit = smf.ols("birth_weight_g ~ mother_weight_lb", BIRTHS[::27]).fit()
+    result = hp.quantities_of_interest(fit, at={"mother_weight_lb": 150}, n_draws=200_000, rng=1)
+    expected = fit.get_prediction({"mother_weight_lb": [150]})
+    assert tuple(result.interval()) == approx(expected.conf_int()[0], abs=expected.se_mean[0] / 15)
+
+
 def test_mediation_with_covariates_splits_the_total_effect():
     result = hp.mediation(
         BIRTHS,

@@ -1,0 +1,21 @@
+# conda env create -f environment.yml; conda activate resampling-course; resampling-course start
+name: resampling-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - formulaic
+  - ipywidgets
+  - jupyterlab
+  - matplotlib-base
+  - nbval
+  - numpy
+  - pandas
+  - scikit-learn
+  - scipy
+  - statsmodels
+  - tqdm
+  - pip
+  - pip:
+      - -e .
