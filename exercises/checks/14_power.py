@@ -1,0 +1,270 @@
+"""Checks for the exercises on power and sample size."""
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+import helpers as hp
+from helpers.teaching.judging import (
+    Answer,
+    Generator,
+    check,
+    compare,
+    need,
+    number,
+    numbers,
+    uses_rng,
+)
+
+SHARE = "Return a share between 0 and 1, not a count or a percentage."
+ALL_ALIKE = (
+    "Every simulated study gets the same verdict. Draw each one afresh, and return the share of "
+    "them that reject."
+)
+
+
+def share(value: object) -> float:
+    found = number(value)
+    need(0 <= found <= 1, SHARE)
+    return found
+
+
+def six_errors(chance: float, *counts: int) -> float:
+    return 6 * np.sqrt(chance * (1 - chance) * sum(1 / count for count in counts))
+
+
+def normal_power(z: float, critical: float = 1.96) -> float:
+    return float(stats.norm.cdf([abs(z) - critical, -abs(z) - critical]).sum())
+
+
+@check
+def read_rehearsal(answer: Answer, rng: Generator) -> None:
+    for alpha in (0.05, 0.01):
+        effect, hits, total = rng.uniform(3, 9), rng.integers(30, 90), 200
+        # In order of p-value: five of the successes lie exactly at the level.
+        p_values = np.r_[
+            np.linspace(0.001, 0.009, hits - 5), [alpha] * 5, np.linspace(0.02, 1, total - hits)
+        ]
+        p_values[hits:] += alpha - 0.01
+        p_values = p_values.clip(max=1)
+        estimates = effect * np.sort(rng.normal(1, 0.6, total))[::-1]
+        order = rng.permutation(total)
+        power, exaggeration = numbers(answer(estimates[order], p_values[order], effect, alpha), 2)
+        right = np.average(estimates[:hits]) / effect
+        compare(
+            power,
+            hits / total,
+            mistakes={
+                "A p-value equal to the level counts as a detection too.": (hits - 5) / total,
+                "That is the share of studies that miss the effect.": 1 - hits / total,
+                "It always tests at 0.05. Use `alpha`.": np.mean(p_values <= 0.05),
+                "That is a count of studies. Return their share.": hits,
+                "That is a percentage. Return a share between 0 and 1.": 100 * hits / total,
+                "Return the power first, and the exaggeration second.": right,
+            },
+            otherwise="The power is the share of p-values at or below `alpha`.",
+        )
+        compare(
+            exaggeration,
+            right,
+            mistakes={
+                "That averages all the studies. Use only those that detect the effect.": (
+                    estimates.mean() / effect
+                ),
+                "Divide the successes' mean estimate by the true effect.": right * effect,
+                "The ratio is upside down. The true effect goes underneath.": 1 / right,
+            },
+            otherwise="The power is right. Now divide the successes' mean estimate by `effect`.",
+        )
+
+
+@check
+def crossover_power(answer: Answer, rng: Generator) -> None:
+    # With a pilot of four, the correction changes the power by far more than the tolerance.
+    pilot = rng.uniform(1, 5) * (np.array([-1.3, -0.5, 0.4, 1.4]) + rng.uniform(3, 5))
+    n, total, z = int(rng.integers(25, 40)), 2500, rng.uniform(1.8, 2.5)
+    effect = z * pilot.std(ddof=1) / np.sqrt(n)
+    found = share(answer(pilot, effect, n, total, rng))
+    need(
+        found < 1,
+        "Every trial detects the effect. Remove the pilot's own mean before you add `effect`, "
+        "and draw each trial afresh.",
+    )
+    need(found > 0, ALL_ALIKE)
+    right = hp.power_from_pilot(pilot, effect=effect, n=n, n_studies=10_000, rng=rng).power.iloc[0]
+    critical = stats.t.ppf(0.975, n - 1)
+    compare(
+        found,
+        right,
+        six_errors(right, total, 10_000),
+        mistakes={
+            "The power is too high. Stretch the centred values to make up for a small pilot, and "
+            "keep the test two-sided.": normal_power(z * np.sqrt(4 / 3), critical),
+            "The power is too low. The stretch is the square root of m/(m - 1), where m is the "
+            "pilot's size.": normal_power(z * np.sqrt(3 / 4), critical),
+            "The power is far too low. Draw n patients, however many the pilot had, and add "
+            "`effect` to each.": 0.08,
+        },
+        otherwise="Centre and stretch the pilot, draw n values, add `effect`, and test against 0.",
+    )
+    skewed = np.exp(1.5 * stats.norm.ppf(np.linspace(0.01, 0.99, 50)))
+    right = hp.power_from_pilot(skewed, effect=0, n=8, n_studies=10_000, rng=rng).power.iloc[0]
+    compare(
+        share(answer(skewed, 0.0, 8, 1000, rng)),
+        right,
+        six_errors(right, 1000, 10_000),
+        mistakes={"That is right only for normal noise. Draw from the pilot's own values.": 0.05},
+        otherwise="With a skewed pilot and no effect, the rate is wrong. Is the test two-sided?",
+    )
+    uses_rng(lambda own: answer(pilot, effect, n, 5, own), rng)
+
+
+@check
+def prevention_power(answer: Answer, rng: Generator) -> None:
+    risk, ratio, skipping = rng.uniform(0.15, 0.3), rng.uniform(0.4, 0.5), rng.uniform(0.28, 0.34)
+    total, cut = 2500, 1 - ratio
+
+    def z_of_one(reduction: float) -> float:
+        middle = 1 - reduction / 2
+        return reduction * np.sqrt(risk / (2 * middle * (1 - risk * middle)))
+
+    diluted = cut * (1 - skipping)
+    for z in (rng.uniform(1.8, 2.3), rng.uniform(2.8, 3)):
+        n = int((z / z_of_one(diluted)) ** 2)
+        counts = np.arange(1, n)  # for the exact power: every pair of counts, and its chance
+        gaps, sums = np.subtract.outer(counts, counts), np.add.outer(counts, counts)
+        rejects = gaps**2 >= stats.chi2.ppf(0.95, 1) * sums * (1 - sums / (2 * n))
+        chances = stats.binom.pmf(counts, n, [[risk], [risk * (1 - diluted)]])
+        right = chances[0] @ rejects @ chances[1]
+        found = share(answer(risk, ratio, skipping, n, total, rng))
+        need(0 < found < 1, ALL_ALIKE)
+        compare(
+            found,
+            right,
+            six_errors(right, total),
+            mistakes={
+                "The skippers are missing. They stay in the drug arm, at the placebo risk.": (
+                    normal_power(z_of_one(cut) * np.sqrt(n))
+                ),
+                "The shares are swapped. `skipping` is the share who do not take the drug.": (
+                    normal_power(z_of_one(cut * skipping) * np.sqrt(n))
+                ),
+                "The power is that of a trial half the size. Each arm has n people.": (
+                    normal_power(z_of_one(diluted) * np.sqrt(n / 2))
+                ),
+            },
+            otherwise="Draw a count out of n for both arms. The drug arm mixes two risks: "
+            "`risk` for the skippers, and `risk` times `risk_ratio` for the rest.",
+        )
+    uses_rng(lambda own: answer(risk, ratio, skipping, n, 5, own), rng)
+
+
+@check
+def sd_shortfall(answer: Answer, rng: Generator) -> None:
+    sd, m, total = rng.uniform(10, 30), int(rng.integers(4, 7)), 8000
+    population = stats.norm.ppf((np.arange(4000) + 0.5) / 4000, 100, sd)
+    for assurance in (rng.uniform(0.68, 0.72), 0.9):
+        ratios = stats.chi(m - 1, scale=(m - 1) ** -0.5)
+        right = ratios.isf(assurance)
+        compare(
+            number(answer(population, m, assurance, total, rng)),
+            right,
+            six_errors(assurance, total) / ratios.pdf(right),
+            mistakes={
+                "That is the wrong tail. Most of the ratios should lie above your value.": (
+                    ratios.ppf(assurance)
+                ),
+                "The factor is too small. Give each pilot's SD the divisor m - 1.": (
+                    right * np.sqrt(1 - 1 / m)
+                ),
+                "That is an SD. Divide it by the population's.": right * sd,
+                "That is a ratio of variances. Use SDs.": right**2,
+            },
+            otherwise="Find each pilot's SD over the true SD, and take the quantile that leaves a "
+            "share `assurance` above it.",
+        )
+    # One case in ten is far out. At this assurance, the pilot that decides it holds two of them.
+    lopsided = np.repeat([0, sd], [3600, 400])
+    compare(
+        number(answer(lopsided, 30, 0.7, 1000, rng)),
+        np.sqrt(2 * 28 / (30 * 29)) / 0.3,
+        0.01,
+        otherwise="That is right only for normal data. Draw the pilots from `population` itself.",
+    )
+    uses_rng(lambda own: answer(population, m, 0.8, 20, own), rng)
+
+
+def chance_of_crossing(looks: list[int], alpha: float) -> float:
+    """Follow the density of a running total on a grid, and cut off its tails at each look."""
+    totals, mass, before = np.zeros(1), np.ones(1), 0
+    for n in looks:
+        edges = np.linspace(-1, 1, 61) * stats.norm.isf(alpha / 2) * np.sqrt(n)
+        mass = np.diff(stats.norm.cdf((edges[:, None] - totals) / np.sqrt(n - before)) @ mass)
+        totals, before = (edges[1:] + edges[:-1]) / 2, n
+    return 1 - mass.sum()
+
+
+@check
+def false_rejections(answer: Answer, rng: Generator) -> None:
+    total = 1200
+    # The second, wide level keeps the answers of one check far apart.
+    for steps, alpha in ([0, 4, 10, 24], rng.uniform(0.15, 0.2)), ([0, 3], rng.uniform(0.5, 0.6)):
+        looks = (rng.integers(12, 16) + np.array(steps)).tolist()
+        right = chance_of_crossing(looks, alpha)
+        found = share(answer(looks, alpha, total, rng))
+        need(0 < found < 1, ALL_ALIKE)
+        compare(
+            found,
+            right,
+            six_errors(right, total),
+            mistakes={
+                "The looks are still separate trials. Each must include all the patients of the "
+                "look before it.": 1 - (1 - alpha) ** len(looks),
+                "That is the rate for a single look. Count a study if any of its looks rejects, "
+                "and let each look see only the patients so far.": alpha,
+                "The rate is far too low. Test at `alpha`, and count a study even if only one "
+                "look rejects.": 0.05,
+            },
+            otherwise="Draw each study once. At each look, test the first n of both its groups.",
+        )
+    uses_rng(lambda own: answer(looks, 0.05, 5, own), rng)
+
+
+@check
+def children_needed(answer: Answer, rng: Generator) -> None:
+    # Each size is twice the last, and the power leaps from about 65% to over 90% at the right one.
+    base, effect, m = int(rng.integers(8, 18)), rng.uniform(0.5, 2), 40
+    sizes = [base * 2**k for k in range(5)]
+    scores = stats.zscore(stats.norm.ppf((np.arange(m) + 0.5) / m), ddof=1)
+    sd_growth, sd_final = effect * np.sqrt((np.array([base, 4 * base]) - 1) / 2) / 2.37
+    final = 40 + sd_final * scores
+    at_12 = final - 4 - sd_growth * rng.permutation(scores)
+    earlier = [at_12.mean() - fall + rng.permutation(at_12 - at_12.mean()) for fall in (3, 1.5)]
+    table = pd.DataFrame(
+        {
+            "child": [f"C{i:02}" for i in range(m)] * 4,
+            "sex": ["male", "female"] * 2 * m,
+            "age_years": np.repeat([8, 10, 12, 14], m),
+            "distance_mm": np.concatenate([*earlier, at_12, final]),
+        }
+    ).sample(frac=1, random_state=rng, ignore_index=True)
+    found = numbers(answer(table, effect, sizes, 800, rng), 2)
+    compare(
+        found,
+        [8 * base, 2 * base],
+        mistakes={
+            "Return the size for the distance at 14 first.": [2 * base, 8 * base],
+            "Those are half of what is needed. The trial compares two groups, so the pilot must "
+            "supply the noise for two.": [4 * base, base],
+            "Those are totals. Return the size of one group.": [16 * base, 4 * base],
+        },
+        otherwise="The first size is right. For growth, take each child's distance at 14 minus "
+        "the same child's at 12. The rows may come in any order."
+        if found[0] == 8 * base
+        else "The first size is wrong. Its pilot is one value for each child: the distance at 14.",
+    )
+    compare(
+        numbers(answer(table, 20 * effect, [base + 1, base + 3], 20, rng), 2),
+        [base + 1, base + 1],
+        otherwise="When every size in `sizes` has enough power, return the smallest of them.",
+    )
