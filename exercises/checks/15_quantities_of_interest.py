@@ -1,0 +1,291 @@
+"""Checks for the exercises on quantities of interest."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from statsmodels.discrete.discrete_model import Logit
+
+from helpers.teaching.judging import (
+    Answer,
+    Generator,
+    check,
+    compare,
+    need,
+    numbers,
+    uses_rng,
+)
+
+chance = stats.logistic.cdf
+ENDS = np.array([0.025, 0.975])
+# An even spread of 10,946 points over two independent normals, in place of random draws.
+LATTICE = stats.norm.ppf((np.outer([1, 6765], np.arange(10_946)) % 10_946 + 0.5) / 10_946)
+
+
+def pair_of_risks(centre: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    """The distribution of two risks whose log odds are bivariate normal."""
+    values, vectors = np.linalg.eigh(spread)
+    return 0.5 + 0.5 * np.tanh((centre[:, None] + vectors * np.sqrt(values) @ LATTICE) / 2)
+
+
+def ends_and_room(values: np.ndarray, n_draws: int) -> tuple[np.ndarray, np.ndarray]:
+    """The middle 95%, and how far six Monte Carlo errors could move each end outwards."""
+    shift = 6 * np.sqrt(ENDS.prod() / n_draws) * np.array([-1, 1])
+    ends, furthest = np.quantile(values, [ENDS, ENDS + shift])
+    return ends, np.abs(furthest - ends)
+
+
+@check
+def scenario_risks(answer: Answer, rng: Generator) -> None:
+    for k in (3, 2):
+        draws, scenario = rng.normal(0, 0.5, (12, k + 1)), rng.uniform(0.5, 2, k)
+        log_odds = np.inner(draws, np.r_[1, scenario])
+        compare(
+            numbers(answer(draws, scenario), 12),
+            chance(log_odds),
+            mistakes={
+                "Those are log odds. Turn them into risks.": log_odds,
+                "Those are odds, which can exceed 1. Turn them into risks.": np.exp(log_odds),
+                "The intercept is left out.": chance(log_odds - draws[:, 0]),
+                "The intercept comes first in each row, not last.": chance(
+                    np.inner(draws, np.r_[scenario, 1])
+                ),
+                "That is the chance of not having the outcome.": chance(-log_odds),
+            },
+            otherwise="Add the intercept to each coefficient times its predictor, then use expit.",
+        )
+
+
+@check
+def risk_ratio_interval(answer: Answer, rng: Generator) -> None:
+    # Few cases are unexposed, which links the exposure's coefficient closely to the intercept.
+    design = np.column_stack([np.ones(120), np.arange(120) % 8 > 0, np.linspace(0, 4, 120)])
+    covariance, total = np.linalg.inv(design.T @ design), 8000
+    estimates = np.array([rng.uniform(-1.8, -1.2), rng.uniform(0.6, 1.4), 0.2])
+    rows = np.array([[1, 0, 3.5], [1, 1, 3.5]])
+    centre, spread = rows @ estimates, rows @ covariance @ rows.T
+    first, second = pair_of_risks(centre, spread)
+    right, room = ends_and_room(second / first, total)
+
+    def ends_with(other: np.ndarray) -> np.ndarray:
+        under, over = pair_of_risks(centre, other)
+        return np.quantile(over / under, ENDS)
+
+    root = np.linalg.cholesky(covariance)
+    compare(
+        numbers(answer(estimates, covariance, rows[0, 1:], rows[1, 1:], total, rng), 2),
+        right,
+        room,
+        mistakes={
+            "The coefficients are drawn separately. Their errors are linked, so use the whole "
+            "covariance matrix.": ends_with(rows * covariance.diagonal() @ rows.T),
+            "The Cholesky factor is the wrong way round. Check whether it needs transposing.": (
+                ends_with(rows @ root.T @ root @ rows.T)
+            ),
+            "Each scenario has draws of its own. Use the same draws for both.": ends_with(
+                np.diag(spread.diagonal())
+            ),
+            "That is the odds ratio. Divide the risks themselves.": np.exp(
+                stats.norm.ppf(ENDS, estimates[1], np.sqrt(covariance[1, 1]))
+            ),
+            "The ratio is upside down. `before` goes underneath.": 1 / right[::-1],
+            "That is the difference between the risks. Divide them.": np.quantile(
+                second - first, ENDS
+            ),
+            "That divides the ends of two intervals. Divide within each draw, and take "
+            "percentiles last.": np.quantile(second, ENDS) / np.quantile(first, ENDS[::-1]),
+        },
+        otherwise="Draw the coefficients together, divide the two risks within each draw, and "
+        "take the middle 95% of the ratios.",
+    )
+    compare(
+        numbers(answer(estimates, covariance, rows[1, 1:], rows[1, 1:], 50, rng), 2),
+        [1, 1],
+        otherwise="Two identical scenarios should have a ratio of 1 in every draw. Use `before` "
+        "and `after` as they are given, with the same draws for both.",
+    )
+    uses_rng(lambda own: answer(estimates, covariance, rows[0, 1:], rows[1, 1:], 50, own), rng)
+
+
+@check
+def average_added_risk(answer: Answer, rng: Generator) -> None:
+    for column in (1, 2):
+        mothers = np.column_stack([rng.normal(0, 2, 20), np.arange(20) % 2, np.arange(20) < 6])
+        draws = rng.normal([-1, 0.8, 1, 1.5], 0.2, (15, 4))
+        has, slope = mothers[:, column] == 1, draws[:, [column + 1]]
+        actual = np.inner(draws, np.insert(mothers, 0, 1, axis=1))
+        without = actual - slope * has
+        gaps, middle = chance(without + slope) - chance(without), without.mean(1, keepdims=True)
+        found = numbers(answer(draws, mothers, column))
+        need(
+            found.shape != (20,),
+            "That is one number for each mother. Average over the mothers, and keep the draws.",
+        )
+        compare(
+            numbers(found, 15),
+            gaps.mean(axis=1),
+            mistakes={
+                "Every difference is zero, so the two scenarios are one array. Change copies.": 0,
+                "That is the added risk for one average mother. Find each mother's first, and "
+                "then average.": (chance(middle + slope) - chance(middle)).ravel(),
+                "That compares the mothers who have the predictor with those who don't. Use "
+                "every mother in both scenarios.": (
+                    chance(actual[:, has]).mean(axis=1) - chance(actual[:, ~has]).mean(axis=1)
+                ),
+                "One scenario leaves the mothers as they are. Set the predictor for all of them "
+                "in both.": (gaps * ~has).mean(axis=1),
+                "The sign is reversed. Take the risk at 1 minus the risk at 0.": -gaps.mean(axis=1),
+                "That is a difference of log odds. Subtract risks.": slope.ravel(),
+            },
+            otherwise="Set position `column` to 1 and to 0 for every mother, subtract her two "
+            "risks, and average within each draw.",
+        )
+
+
+@check
+def simulate_counts(answer: Answer, rng: Generator) -> None:
+    # Two very different models take turns, so each row's count shows which model made it.
+    n, half = int(rng.integers(40, 60)), 400
+    mothers = np.column_stack([np.linspace(-1, 1, n), np.arange(n) % 2])
+    models = np.array([[rng.uniform(-2.4, -2), 2, 0.5], [rng.uniform(0, 0.6), 2, 0.5]])
+    draws = np.tile(models, (half, 1))
+    found = numbers(answer(draws, mothers, rng), 2 * half).reshape(half, 2)
+    need(
+        np.allclose(found, found.round()),
+        "Those aren't whole numbers. Give each mother a random 0 or 1, and count the 1s; adding "
+        "up risks gives only the expected count.",
+    )
+    need(
+        np.ptp(found, axis=0).all(),
+        "The same model always gives the same count. Each birth must be left to chance, even when "
+        "its risk is above a half, with new random numbers for every draw.",
+    )
+    risks = chance(np.inner(models, np.insert(mothers, 0, 1, axis=1)))
+    mean, sd = risks.sum(axis=1), np.sqrt(np.sum(risks * (1 - risks), axis=1))
+    need(
+        np.all(found.std(axis=0) < 2 * sd),
+        "The counts vary too much. Each mother needs a random number of her own, and each count "
+        "should use the model in its own row.",
+    )
+    compare(
+        found.mean(axis=0),
+        mean,
+        6 * sd / np.sqrt(half),
+        mistakes={
+            "That counts the babies who are not underweight.": n - mean,
+            "Every count comes from one average model. Use each row of `draws` in turn.": chance(
+                np.inner(models.mean(axis=0), np.insert(mothers, 0, 1, axis=1))
+            ).sum(),
+        },
+        otherwise="The counts are off centre. Use each mother's own risk under each draw.",
+    )
+    compare(
+        found.std(axis=0),
+        sd,
+        6.5 * sd / np.sqrt(2 * half),
+        otherwise="The counts' spread is wrong. Draw every birth separately, at its own risk.",
+    )
+    uses_rng(lambda own: numbers(answer(draws[:4], mothers, own), 4), rng)
+
+
+@check
+def walk(answer: Answer, rng: Generator) -> None:
+    peak, sd, total = rng.uniform(-50, 50), rng.uniform(0.1, 0.3), 5000
+
+    def log_height(position: float) -> float:
+        return -20 - 0.5 * ((position - peak) / sd) ** 2
+
+    found = numbers(answer(log_height, peak + sd, 2.5 * sd, total, rng))
+    need(
+        found.shape == (total,),
+        "It should return n_steps positions: one for every proposal, whether it is taken or not.",
+    )
+    moves, scores = np.diff(found) != 0, (found - peak) / sd
+    need(moves.any(), "The walker never moves. When a proposal is accepted, go there.")
+    need(
+        np.abs(scores).max() < 7 or not moves.all(),
+        "The positions stray far from the peak, and never repeat. Record where the walker is, "
+        "not what was proposed, and let it refuse some steps downhill.",
+    )
+    need(
+        not moves.all(),
+        "No position is ever repeated. When a proposal is refused, the walker stays, and that "
+        "counts as another visit.",
+    )
+    need(
+        np.any(np.diff(np.abs(scores)) > 0),
+        "The walker only ever climbs. It must sometimes accept a step downhill.",
+    )
+    # Neighbouring positions are alike, so the errors are those of far fewer independent draws.
+    compare(
+        [scores.mean(), scores.std()],
+        [0, 1],
+        np.array([6.5, 4.8]) * np.sqrt(4.5 / total),
+        otherwise="The positions don't follow the likelihood. Accept a step with probability new "
+        "height over old, which is a difference when both are logarithms.",
+    )
+    compare(
+        moves.mean(),
+        2 / np.pi * np.arctan(2 / 2.5),
+        7 * 0.5 / np.sqrt(total),
+        otherwise="The walker moves too often or too seldom. Propose normal steps with SD "
+        "`step_sd`, and record every step.",
+    )
+    uses_rng(lambda own: answer(log_height, peak, sd, 5, own), rng)
+
+
+@check
+def drug_difference(answer: Answer, rng: Generator) -> None:
+    n, level = 400, rng.uniform(12, 18)
+    drug, age, logs = np.arange(n) % 2, rng.uniform(30, 70, n), rng.uniform(-1, 3, n)
+    risks = chance(-6.2 + 0.07 * age + 1.1 * logs - rng.uniform(0.9, 2.1) * drug)
+    # Deaths are spread evenly along the risks, so that the fit always lands near this model.
+    order, died = np.lexsort([risks, drug]), np.zeros(n, dtype=int)
+    died[order] = np.diff(np.floor(np.cumsum(np.r_[rng.random(), risks[order]])))
+    table = pd.DataFrame(
+        {"died": died, "drug": drug, "age_years": age, "bilirubin_mg_dl": np.exp(logs)}
+    )
+    found = numbers(answer(table, level, rng), 3)
+    fit = Logit(died, np.column_stack([np.ones(n), drug, age, logs])).fit(disp=False)
+
+    def patient(log_level: float) -> np.ndarray:
+        return np.array([[1, arm, age.mean(), log_level] for arm in (0, 1)])
+
+    def at(log_level: float, contrast: Callable[..., float] = np.subtract) -> float:
+        return contrast(*chance(patient(log_level) @ fit.params)[::-1])
+
+    compare(
+        found[0],
+        at(np.log(level)),
+        0.0006,  # allows rounding to three places
+        mistakes={
+            "The sign is reversed. Take the drug minus placebo.": -at(np.log(level)),
+            "That patient has the mean bilirubin. Hold it at the level that you are given.": at(
+                np.log(table.bilirubin_mg_dl.mean())
+            ),
+            "The logarithm is taken twice. The formula takes it for you.": at(
+                np.log(np.log(level))
+            ),
+            "That is the coefficient, in log odds. Return a difference of risks.": fit.params[1],
+            "That is a ratio. Return the difference of the two risks.": at(
+                np.log(level), np.divide
+            ),
+        },
+        otherwise="The first number should be the difference of two risks under the fitted "
+        "coefficients themselves, at the mean age and this bilirubin. Check the formula too.",
+    )
+    rows = patient(np.log(level))
+    placebo, treated = pair_of_risks(rows @ fit.params, rows @ fit.cov_params() @ rows.T)
+    right, room = ends_and_room(treated - placebo, 8000)
+    compare(
+        found[1:],
+        right,
+        room,
+        mistakes={
+            "The ends are the wrong way round. Return the low one first.": right[::-1],
+            "That is a 90% interval.": np.quantile(treated - placebo, [0.05, 0.95]),
+        },
+        otherwise="The estimate is right. The ends should hold the middle 95% of the differences, "
+        "each found within one draw of the coefficients.",
+    )
