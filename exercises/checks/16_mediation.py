@@ -1,0 +1,272 @@
+"""Checks for the exercises on mediation."""
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+import helpers as hp
+from helpers.teaching.judging import Answer, Generator, check, compare, need, numbers, uses_rng
+
+NO_SPREAD = (
+    "Every replicate is the same. Draw new rows for each one, with replacement, and fit the "
+    "regressions to those rows."
+)
+SCRAMBLED = "The replicates centre on zero. Draw whole people: the same rows from all four arrays."
+
+
+def unrelated_noise(x: np.ndarray, k: int, rng: Generator) -> np.ndarray:
+    """k rows with mean 0 and SD 1, exactly uncorrelated with x and with each other.
+
+    Data built from them have exactly the slopes that they were built with.
+    """
+    columns = np.column_stack([np.ones(len(x)), x, rng.uniform(-1, 1, (len(x), k))])
+    return np.sqrt(len(x)) * np.linalg.qr(columns)[0].T[-k:]
+
+
+@check
+def split_effect(answer: Answer, rng: Generator) -> None:
+    x, (a, b, direct) = np.arange(40) % 2.0, rng.uniform([1, 0.4, -3], [2, 0.9, -2])
+    noise = unrelated_noise(x, 2, rng)
+    m = 5 + a * x + noise[0]
+    y = 10 + direct * x + b * m + noise[1]
+    found, total = numbers(answer(x, m, y), 3), direct + a * b
+    compare(
+        found[0],
+        a * b,
+        mistakes={
+            "Your b is the plain slope of y on m. Hold the exposure fixed.": (
+                a * np.polyfit(m, y, 1)[0]
+            ),
+            "Your a is the slope of x on m. The mediator is that regression's outcome.": (
+                b * np.polyfit(m, x, 1)[0]
+            ),
+            "That multiplies a by the direct effect. `slope` returns the last predictor's.": (
+                a * direct
+            ),
+            "That is b alone. The indirect effect is a product of two slopes.": b,
+            "Return the indirect effect first.": direct,
+        },
+        otherwise="The first number should be the indirect effect, a times b.",
+    )
+    compare(
+        found[1:],
+        [direct, total],
+        mistakes={
+            "The direct and total effects are swapped.": [total, direct],
+            "Your direct effect is b. `slope` returns the last predictor's.": [b, total],
+            "Your direct effect is the total. Hold the mediator fixed.": [total, total],
+        },
+        otherwise="The indirect effect is right. The direct effect holds m fixed, and the total "
+        "doesn't.",
+    )
+
+
+@check
+def product_interval(answer: Answer, rng: Generator) -> None:
+    shares, total = np.array([0.025, 0.975]), 20_000
+    grid = stats.norm.ppf((np.outer([1, 6765], np.arange(10_946)) % 10_946 + 0.5) / 10_946)
+    for sign in (1, -1):
+        errors = rng.uniform([2, 0.05], [9, 0.4])
+        slopes = errors * rng.uniform(2.1, 2.6, 2) * [1, sign]
+        given = slopes[:, None] + np.outer(errors, [-1.96, 1.96])
+        products, doubled, quadrupled = (
+            np.prod(slopes[:, None] + k * errors[:, None] * grid, axis=0) for k in (1, 1.96, 3.92)
+        )
+        right = np.quantile(products, shares)
+        furthest = np.quantile(products, shares + 7 * np.sqrt(shares.prod() / total) * np.r_[-1, 1])
+        compare(
+            numbers(answer(*map(tuple, given), total, rng), 2),
+            right,
+            np.abs(furthest - right),
+            mistakes={
+                "That multiplies the intervals' ends, or gives both slopes the same random "
+                "numbers. Draw each slope on its own.": np.sort(given[0] * given[1, ::sign]),
+                "That is Sobel's symmetric interval. Take percentiles of drawn products.": (
+                    slopes.prod() + np.array([-1.96, 1.96]) * np.hypot(*(slopes * errors[::-1]))
+                ),
+                "Half of an interval's width is 1.96 standard errors, not one.": np.quantile(
+                    doubled, shares
+                ),
+                "An interval's whole width is 3.92 standard errors, not one.": np.quantile(
+                    quadrupled, shares
+                ),
+                "That is a 90% interval.": np.quantile(products, [0.05, 0.95]),
+                "The ends are the wrong way round. Return the low one first.": right[::-1],
+            },
+            otherwise="Draw each slope from a normal curve at the middle of its interval, with "
+            "its standard error as the SD, and take the middle 95% of the products.",
+        )
+    uses_rng(lambda own: answer(*map(tuple, given), 50, own), rng)
+
+
+@check
+def chain_replicates(answer: Answer, rng: Generator) -> None:
+    n, total = 200, 120
+    x, (a, d, b) = np.arange(n) % 2.0, rng.uniform([1.5, 0.4, 0.6], [3, 0.7, 1.4])
+    noise = unrelated_noise(x, 3, rng)
+    first = a * x + noise[0]
+    second = 4 * x + d * first + noise[1]
+    y = x + 2 * first + b * second + noise[2]
+    found = numbers(answer(x, first, second, y, total, rng), total)
+    need(np.ptp(found) > 1e-9, NO_SPREAD)
+    right = a * d * b
+    error = right * np.sqrt((4 / a**2 + 1 / d**2 + 1 / b**2) / n)
+    need(abs(found.mean()) > right / 4, SCRAMBLED)
+    plain_d, plain_b = np.polyfit(first, second, 1)[0], np.polyfit(second, y, 1)[0]
+    compare(
+        found.mean(),
+        right,
+        6.5 * error / np.sqrt(total),
+        mistakes={
+            "The middle link must hold the exposure fixed.": a * plain_d * b,
+            "The last link must hold the first mediator fixed, as well as the exposure.": (
+                a * d * (b + 2 * d / (1 + d**2))
+            ),
+            "Those are plain slopes. Each regression needs everything earlier in the chain.": (
+                a * plain_d * plain_b
+            ),
+            "That is everything that passes through the second mediator. The chain is a product "
+            "of three slopes.": (4 + a * d) * b,
+        },
+        otherwise="The replicates are off centre. Multiply three slopes: x to first, first to "
+        "second, and second to y, each with everything earlier held fixed.",
+    )
+    compare(
+        found.std(),
+        error,
+        7 * error / np.sqrt(2 * total),
+        otherwise="The spread is wrong. Draw n whole people, and refit all three links each time.",
+    )
+    uses_rng(lambda own: answer(x, first, second, y, 3, own), rng)
+
+
+@check
+def contrast_replicates(answer: Answer, rng: Generator) -> None:
+    # Both routes here rest on almost the same path a, whose error cancels in a true contrast.
+    n, total, b = 200, 100, rng.uniform(2, 6)
+    x, gap = np.arange(n) % 2.0, rng.uniform(0.25, 0.35)
+    noise = unrelated_noise(x, 3, rng)
+    first = (1 + gap) * x + noise[0] + 0.1 * noise[1]
+    second = x + noise[0] - 0.1 * noise[1]
+    y = x + b * (first + second + 0.02 * noise[2])
+    found = numbers(answer(x, first, second, y, total, rng), total)
+    need(np.ptp(found) > 1e-9, NO_SPREAD)
+    error = b * np.sqrt((4 * 0.2**2 + (0.1 * (2 + gap)) ** 2) / n)
+    need(
+        found.std() < 3 * error or abs(found.mean() / (b * gap) - 1) > 0.5,
+        "The two routes still come from different resamples. Find both from the same rows.",
+    )
+    need(abs(found.mean()) > b * gap / 4, SCRAMBLED)
+    compare(
+        found.mean(),
+        b * gap,
+        6.5 * error / np.sqrt(total),
+        mistakes={
+            "The sign is reversed. Take the first route minus the second.": -b * gap,
+            "That is the sum of the routes. The contrast is their difference.": b * (2 + gap),
+        },
+        otherwise="The replicates should centre on the first route minus the second, each with "
+        "the other mediator held fixed.",
+    )
+    compare(
+        found.std(),
+        error,
+        7 * error / np.sqrt(2 * total),
+        otherwise="The spread is wrong. Draw n whole people, with replacement, for each replicate.",
+    )
+    uses_rng(lambda own: answer(x, first, second, y, 3, own), rng)
+
+
+@check
+def blurred_effects(answer: Answer, rng: Generator) -> None:
+    n, total = 400, 50
+    x, (a, b, error_sd) = np.arange(n) % 2.0, rng.uniform([4, 1, 1.9], [8, 3, 2.3])
+    noise = unrelated_noise(x, 2, rng)
+    m = a * x + 3 * noise[0]
+    y = 2 * x + b * m + noise[1]
+
+    def with_error(variance: float | np.ndarray) -> np.ndarray:
+        indirect = a * b * np.mean(9 / (9 + np.asarray(variance)))
+        return np.array([indirect, 2 + a * b - indirect])
+
+    right = with_error(error_sd**2)
+    compare(
+        numbers(answer(x, m, y, error_sd, total, rng), 2),
+        right,
+        6.5 * right[0] * 0.06 / np.sqrt(total),  # one repeat varies by at most about 6%
+        mistakes={
+            "The effects haven't changed. Add a different error to each person's mediator, and "
+            "use the blurred values in both regressions.": with_error(0),
+            "The errors pile up. Start each repeat from the true m.": with_error(
+                error_sd**2 * np.arange(1, total + 1)
+            ),
+            "The errors are too large. `error_sd` is an SD already; don't square it.": with_error(
+                error_sd**4
+            ),
+            "The errors are too small. Give them the SD `error_sd`.": with_error(1),
+            "Return the indirect effect first.": right[::-1],
+        },
+        otherwise="Blur only the mediator, split the effect, and average over all the repeats.",
+    )
+    uses_rng(lambda own: answer(x, m, y, error_sd, 2, own), rng)
+
+
+@check
+def age_via_weight(answer: Answer, rng: Generator) -> None:
+    n, total, (a, b) = 120, 600, rng.uniform([1.5, 6], [3, 12])
+    smoker, group = np.arange(n) % 2, np.arange(n) % 3
+    dummies = np.column_stack([smoker, group == 1, group == 2])
+    noise = unrelated_noise(dummies, 3, rng)
+    age = 26 + dummies @ [-3, 4, -2] + 4 * noise[0]
+    weight = 80 + a * age + dummies @ [-15, 25, -10] + 12 * noise[1]
+    grams = 2000 - 8 * age + b * weight + dummies @ [-300, 250, -200] + 100 * noise[2]
+    table = pd.DataFrame(
+        {
+            "mother_age_years": age,
+            "mother_weight_lb": weight,
+            "race": np.array(["white", "black", "other"])[group],
+            "smoker": smoker,
+            "birth_weight_g": grams,
+        }
+    )
+
+    def holding(*columns: int) -> float:
+        x = np.column_stack([np.ones(n), dummies[:, list(columns)], age])
+        into = np.linalg.lstsq(x, weight)[0][-1]
+        return 10 * into * np.linalg.lstsq(np.column_stack([x, weight]), grams)[0][-1]
+
+    found = numbers(answer(table, total, rng), 3)
+    compare(
+        found[0],
+        10 * a * b,
+        mistakes={
+            "That is the effect of one year. Give it for ten.": a * b,
+            "No covariates are held fixed. Give both `smoker` and `race`.": holding(),
+            "`race` is not held fixed.": holding(0),
+            "`smoker` is not held fixed.": holding(1, 2),
+            "That is the total effect. Take the route via the mother's weight.": 10 * (a * b - 8),
+            "That is the direct effect. Take the route via the mother's weight.": -80,
+        },
+        otherwise="The first number should be the indirect effect of ten years. Check which "
+        "column has which role.",
+    )
+    result = hp.mediation(
+        table,
+        exposure="mother_age_years",
+        mediators="mother_weight_lb",
+        outcome="birth_weight_g",
+        covariates=["smoker", "race"],
+        n_resamples=total,
+        rng=rng,
+    )
+    per_year = np.array([end.iloc[0] for end in map(pd.Series, result.interval())])
+    compare(
+        found[1:],
+        10 * per_year,
+        2.8 * np.ptp(per_year),
+        mistakes={
+            "The ends are still for one year. They need scaling too.": per_year,
+            "The ends are the wrong way round. Return the low one first.": 10 * per_year[::-1],
+        },
+        otherwise="The estimate is right, but the ends aren't those of its 95% interval.",
+    )
