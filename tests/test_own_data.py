@@ -77,7 +77,7 @@ def test_regression_terms_get_their_own_names_back(table):
 def test_missing_rows_and_other_groups_are_reported(table):
     table.loc[:2, Y], table.loc[3, G] = np.nan, "other"
     found = hp.analyse(table, "two groups", outcome=Y, group=G, levels=[A, B])
-    assert "groups of 28 and 28, after excluding 3 row(s)" in found.paragraph
+    assert "28 and 28, leaving out 1 in other groups, after excluding 3 row(s)" in found.paragraph
     assert "Rows labelled ['other'] were left out." in found.cautions
 
 
@@ -87,6 +87,17 @@ def test_a_yes_no_outcome_is_a_proportion():
     )
     assert "proportion with cured = yes was 0.150" in found.paragraph
     assert "Wilson" in found.paragraph
+
+
+def test_there_is_no_test_of_a_value_that_nobody_named(table):
+    found = hp.analyse(table, "one sample", outcome=Y)
+    assert (found.pvalue, "p-value" in found.paragraph) == (None, False)
+
+
+@pytest.mark.parametrize(("last", "warned"), [(-999, True), (999, True), (99, False)])
+def test_a_code_for_unknown_is_pointed_out(last, warned):
+    found = hp.analyse(pd.DataFrame({"y": [*range(110, 150), last]}), "one sample", outcome="y")
+    assert any("code for 'unknown'" in caution for caution in found.cautions) == warned
 
 
 def test_a_p_value_agrees_with_its_interval():
@@ -102,7 +113,7 @@ def test_a_p_value_agrees_with_its_interval():
     [
         ("two groups", {"group": "ward"}, "Choose two"),
         ("two groups", {}, "needs a column for `group`"),
-        ("one sample", {"cluster": "ward"}, "no use for `cluster`"),
+        ("one sample", {"cluster": "ward"}, "use 'clusters' or 'regression'"),
         ("pairs", {"second": G}, "at row 0"),
         ("pairs", {"second": Y}, "chosen twice"),
         ("regression", {}, "at least one predictor"),
@@ -120,7 +131,7 @@ def test_the_form(path):
     assert "60 rows and 4 columns" in form.preview.value
     form.design.value = "two groups"
     form.run.click()
-    assert "needs a column" in form.report.value
+    assert "Choose a column under" in form.report.value
     form.roles["outcome"].value, form.roles["group"].value = Y, G
     form.run.click()
     assert form.analysis.paragraph == hp.analyse(path, "two groups", outcome=Y, group=G).paragraph

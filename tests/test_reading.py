@@ -178,6 +178,18 @@ def test_workbooks(tmp_path):
     assert hp.read_table(path, sheet="More", decimal=",").z.tolist() == [1.234, 5.678]
 
 
+@pytest.mark.parametrize("last", ["Mean (SD),2.3", ",7"])
+def test_a_summary_row_is_not_taken_for_a_case(read, last):
+    with pytest.raises(ValueError, match="n_rows=3"):
+        read(f"id,y\na,1\nb,2\nc,4\n{last}\n")
+
+
+def test_merged_cells_belong_to_each_of_their_rows(tmp_path):
+    table = pd.DataFrame({"patient": list("aabb"), "visit": [1, 2, 1, 2], "y": [4, 5, 6, 8]})
+    table.set_index(["patient", "visit"]).to_excel(tmp_path / "merged.xlsx", merge_cells=True)
+    pd.testing.assert_frame_equal(hp.read_table(tmp_path / "merged.xlsx"), table)
+
+
 def test_a_huge_file_is_refused_unread(tmp_path):
     with (tmp_path / "big.csv").open("wb") as file:
         file.truncate(500 * 10**6)

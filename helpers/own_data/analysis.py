@@ -1,5 +1,6 @@
 """Running a design's code on a table, and putting the result into words."""
 
+import difflib
 import os
 import re
 import textwrap
@@ -13,12 +14,14 @@ from scipy import stats
 
 from helpers import _report
 from helpers._arguments import ResamplingWarning, count, one_of, real
+from helpers.own_data.cautions import cautions_for
 from helpers.own_data.designs import BY_INTERVAL, DESIGNS, Plan, Request
 from helpers.own_data.figures import draw
 from helpers.reading.table import read_table
 from helpers.teaching.showing import show
 
 IMPORTS = ["import numpy as np", "from scipy import stats", "", "import helpers as hp", ""]
+PRINT = "print(result, p, sep='\\n')"
 INTERVAL_NAMES = {
     "studentized": "studentized bootstrap",
     "expanded_bca": "expanded BCa bootstrap",
@@ -40,7 +43,7 @@ def analyse(
     cluster: Any = None,
     block_length: int | None = None,
     statistic: str = "mean",
-    null: float = 0,
+    null: float | None = None,
     seed: int = 1,
     reading: Mapping[str, Any] | None = None,
 ) -> "Analysis":
@@ -61,7 +64,8 @@ def analyse(
         cluster: The column that says which rows belong together.
         block_length: For a series. The default is twice the cube root of the number of rows.
         statistic: "mean" or "median".
-        null: The value that the p-value tests against.
+        null: The value that the p-value tests against. For a difference it is 0 unless given;
+            for one sample, clusters or a series, there is no test without it.
         seed: Any whole number.
         reading: Arguments for `read_table`, such as {"sheet": "Results"}.
     """
@@ -88,7 +92,7 @@ def analyse(
         cluster,
         block_length,
         statistic,
-        real("null", null),
+        None if null is None else real("null", null),
         count("seed", seed, at_least=0, at_most=2**53),
     )
     _check_roles(design, request)
@@ -96,7 +100,7 @@ def analyse(
 
 
 def _check_roles(design: str, request: Request) -> None:
-    unset = {"statistic": "mean", "null": 0, "predictors": [], "categories": []}
+    unset = {"statistic": "mean", "predictors": [], "categories": []}
     roles = DESIGNS[design]
     for role, value in vars(request).items():
         if role in ("table", "seed"):
@@ -105,13 +109,25 @@ def _check_roles(design: str, request: Request) -> None:
         if role in roles.needs and not given:
             raise ValueError(f"The design {design!r} needs a column for `{role}`.")
         if given and role not in roles.needs + roles.allows:
-            raise ValueError(f"The design {design!r} has no use for `{role}`. Leave it out.")
+            remedy = (
+                "With clusters, use 'clusters' or 'regression'."
+                if role == "cluster"
+                else "Leave it out."
+            )
+            raise ValueError(f"The design {design!r} has no use for `{role}`. {remedy}")
     single = [request.outcome, request.second, request.group, request.cluster]
     chosen = [name for name in single if name is not None] + request.predictors + request.categories
     for name in chosen:
         if list(request.table.columns).count(name) != 1:
+            close = difflib.get_close_matches(str(name), list(map(str, request.table.columns)), 1)
+            hint = f" Did you mean {close[0]!a}?" if close else ""
             raise ValueError(
-                f"{name!r} must name one of the columns {list(request.table.columns)}."
+                f"{name!r} must name one of the columns {list(request.table.columns)}.{hint}"
+            )
+        if request.table[name].isna().all():
+            raise ValueError(
+                f"Column {name!r} is empty. If it holds formulas, open the file in a spreadsheet "
+                "program and save it, which stores their values."
             )
         if chosen.count(name) > 1:
             raise ValueError(f"Column {name!r} is chosen twice. Each can have only one role.")
@@ -124,7 +140,7 @@ class Analysis(_report.Printable):
 
     Attributes:
         result: The bootstrap's result.
-        pvalue: The two-sided p-value; for a regression, a Series by term.
+        pvalue: The two-sided p-value, or None; for a regression, a Series by term.
         summary: A DataFrame of the resampling answer and the parametric one.
         cautions: What to keep in mind, as sentences.
         paragraph: The methods and results, for a paper.
@@ -133,7 +149,7 @@ class Analysis(_report.Printable):
 
     def __init__(self, design: str, request: Request, plan: Plan, loading: str) -> None:
         self._design, self._request, self._plan = design, request, plan
-        self.code = "\n".join([*IMPORTS, loading, *plan.code, "print(result, p, sep='\\n')"])
+        self.code = "\n".join([*IMPORTS, loading, *plan.code, PRINT])
         self._ran: dict[str, Any] = {"table": request.table}
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("ignore")
@@ -143,16 +159,9 @@ class Analysis(_report.Printable):
             self.summary = pd.DataFrame(self._rows()).set_index(["quantity", "method"])
         self._n_missing = len(request.table) - len(self._ran["rows"])
         self.cautions = [self._own_names(str(w.message)) for w in caught] + plan.cautions
-        if self._n_missing:
-            self.cautions.append(
-                f"{self._n_missing:,} row(s) with a missing value were left out. If they differ "
-                "from the rest, the estimate is biased, and the interval doesn't show it."
-            )
-        if self.result.n_units < 10 and request.cluster is None:
-            self.cautions.append(
-                f"The interval rests on only {self.result.n_units} independent pieces of data, "
-                "so it may hold the truth less often than it promises."
-            )
+        self.cautions += cautions_for(
+            request, self._ran["rows"], self.result.n_units, self.summary.iloc[0]
+        )
         self.paragraph = self._paragraph()
 
     def _rows(self) -> list[dict[str, Any]]:
@@ -173,10 +182,13 @@ class Analysis(_report.Printable):
                 for term in result.estimate.index[1:]
             }
         else:
-            shift = self._request.null if self._design == "two groups" else 0
+            shift = (self._request.null or 0) if self._design == "two groups" else 0
             low, high = np.add(usual.confidence_interval(), shift)
             centre = usual.statistic if self._design == "association" else (low + high) / 2
-            answers = {self._plan.quantity: (list(ours), [centre, low, high, usual.pvalue])}
+            tested = (np.nan, np.nan) if self.pvalue is None else (self.pvalue, usual.pvalue)
+            answers = {
+                self._plan.quantity: ([*ours[:3], tested[0]], [centre, low, high, tested[1]])
+            }
         return [
             {"quantity": name, "method": method}
             | dict(zip(("estimate", "low", "high", "p"), values, strict=True))
@@ -202,17 +214,26 @@ class Analysis(_report.Printable):
             r"(?:C\((x\d+)\)|\b(x\d+)\b)(?:\[T\.(.*)\])?", restore, text, count=1, flags=re.S
         )
 
-    def _cells(self, row: Any) -> tuple[str, str, str]:
-        step = (row.high - row.low) / 100
-        estimate, low, high = (_report.rounded(v, step) for v in (row.estimate, row.low, row.high))
-        p = "< 0.001" if row.p < 0.001 else f"= {row.p:.{2 if row.p > 0.1 else 3}f}"
-        return estimate, f"{low} to {high}", f"p {p}"
+    def _cells(self, place: int) -> tuple[str, list[str]]:
+        """A row's estimate, and then its interval and p-value, in words."""
+        row, pair = self.summary.iloc[place], self.summary.iloc[place // 2 * 2 :][:2]
+        estimate = _report.rounded(row.estimate, (pair.high - pair.low).min() / 100)
+        low, high = (
+            _report.rounded(end, (row.high - row.low) / 100) for end in (row.low, row.high)
+        )
+        details = [f"95% interval {low} to {high}"]
+        if pd.notna(row.p):
+            shown = _report.rounded(row.p, 0.01 if row.p > 0.1 else 0.001)
+            details.append("p < 0.001" if row.p < 0.001 else f"p = {shown}")
+        return estimate, details
 
     def _paragraph(self) -> str:
         plan, request, ran = self._plan, self._request, self._ran
         cases = f"{len(ran['rows']):,} {'pairs' if request.second is not None else 'observations'}"
         if self._design == "two groups":
             cases = f"groups of {len(ran['first']):,} and {len(ran['second']):,}"
+            if others := len(ran["rows"]) - len(ran["first"]) - len(ran["second"]):
+                cases += f", leaving out {others:,} in other groups"
         if request.cluster is not None:
             cases += f" in {self.result.n_units:,} clusters"
         if self._n_missing:
@@ -221,37 +242,38 @@ class Analysis(_report.Printable):
         interval = f"95% {INTERVAL_NAMES[method]} intervals"
         if method != "wilson":
             interval += f", from {self.result.n_resamples:,} resamples of {plan.resampled}"
-        test = plan.test
-        if test != BY_INTERVAL:
-            test += (
-                " (exact)"
-                if ran["test"].exact
-                else f" ({len(ran['test'].replicates):,} random arrangements)"
+        sentences = [f"We estimated the {plan.quantity} from {cases}.", f"We report {interval}."]
+        if self.pvalue is not None:
+            test = plan.test
+            if test != BY_INTERVAL:
+                exact = ran["test"].exact
+                test += (
+                    " (exact)"
+                    if exact
+                    else f" ({len(ran['test'].replicates):,} random arrangements)"
+                )
+            sentences.append(
+                f"Two-sided p-values, against a value of {request.null or 0:g}, came from {test}."
             )
-        findings = []
-        for (name, _), row in zip(
-            self.summary.index[::2], self.summary[::2].itertuples(), strict=True
-        ):
-            estimate, ends, p = self._cells(row)
-            findings.append(f"The {name} was {estimate} (95% interval {ends}; {p}).")
-        return " ".join(
-            [
-                f"We estimated the {plan.quantity} from {cases}.",
-                f"We report {interval}.",
-                f"Two-sided p-values, against a value of {request.null:g}, came from {test}.",
-                f"The random seed was {request.seed}.",
-                *findings,
-            ]
-        )
+        sentences.append(f"The random seed was {request.seed}.")
+        for place in range(0, len(self.summary), 2):
+            estimate, details = self._cells(place)
+            sentences.append(
+                f"The {self.summary.index[place][0]} was {estimate} ({'; '.join(details)})."
+            )
+        return " ".join(sentences)
 
     def lines(self) -> list[str]:
         lines = []
-        for place, row in enumerate(self.summary.itertuples()):
-            name, method = self.summary.index[place]
+        for place, (name, method) in enumerate(self.summary.index):
             lines += [name] if method == "resampling" else []
-            estimate, ends, p = self._cells(row)
-            lines.append(f"  {method}  {estimate}, 95% interval {ends}, {p}")
+            estimate, details = self._cells(place)
+            lines.append(f"  {method}  {', '.join([estimate, *details])}")
         notes = [f"The parametric answer is by {self._plan.usual}."]
+        if self._request.statistic == "median":
+            notes[0] += " It estimates a mean, so it needn't match the median."
+        if self.pvalue is None:
+            notes.append("For a p-value, give a value to test against.")
         notes += [f"Caution: {caution}" for caution in self.cautions]
         return lines + [textwrap.fill(note, 90, subsequent_indent="  ") for note in notes]
 

@@ -28,7 +28,7 @@ class Request:
     cluster: Any
     block_length: Any
     statistic: str
-    null: float
+    null: float | None
     seed: int
 
 
@@ -62,9 +62,9 @@ def clusters(request: Request) -> Plan:
         code,
         quantity,
         f"whole clusters (by {request.cluster})",
-        usual="a t test of the cluster means",
+        usual="a t test of the cluster means, all weighted alike",
     )
-    return _with_few_clusters(plan, request)
+    return plan
 
 
 def series(request: Request) -> Plan:
@@ -90,7 +90,9 @@ def series(request: Request) -> Plan:
 def two_groups(request: Request) -> Plan:
     found = request.table[request.group].dropna().drop_duplicates().tolist()
     levels = found if request.levels is None else [_plain(level) for level in request.levels]
-    if len(set(levels)) != 2 or len(levels) != 2 or not set(levels) <= set(found):
+    if len(levels) == 2 and levels[0] == levels[1]:
+        raise ValueError(f"Both groups are {levels[0]!r}. Choose two different ones to compare.")
+    if len(levels) != 2 or not set(levels) <= set(found):
         raise ValueError(
             f"Column {request.group!r} holds the groups {found[:12]}. Choose two different ones "
             "to compare, as `levels`. If two labels mean the same, correct the file first."
@@ -147,8 +149,20 @@ def association(request: Request) -> Plan:
 def regression(request: Request) -> Plan:
     """The columns are renamed y, x1, x2 and so on, so that no name enters the formula."""
     inputs, table = request.predictors + request.categories, request.table
+    if table[request.outcome].nunique() == 2 and table[request.outcome].dtype.kind not in "iufb":
+        raise ValueError(
+            f"Column {request.outcome!r} has two labels. For a yes/no outcome use 'two groups', "
+            "or the logistic regression of lesson 15."
+        )
     _require_numbers(table, [request.outcome])
     refuse_stray_text(table[request.predictors], "")
+    for name in inputs:
+        is_category = name in request.categories or table[name].dtype.kind not in "iufb"
+        if is_category and table[name].nunique() > max(2, len(table) / 2):
+            raise ValueError(
+                f"Column {name!r} has a different label in most rows, so it can't be a category. "
+                "If it holds dates, turn them into numbers, such as days since the start."
+            )
     names = {request.outcome: "y"} | {name: f"x{i}" for i, name in enumerate(inputs, start=1)}
     terms = [f"C({names[name]})" if name in request.categories else names[name] for name in inputs]
     options, resampled = f"rng={request.seed}", "the cases"
@@ -166,7 +180,8 @@ def regression(request: Request) -> Plan:
     ]
     quantity = f"linear regression of {request.outcome} on {', '.join(map(str, inputs))}"
     plan = Plan(code, quantity, resampled, usual="least squares with classical standard errors")
-    return plan if request.cluster is None else _with_few_clusters(plan, request)
+    plan.usual += "" if request.cluster is None else ", which ignores the clusters"
+    return plan
 
 
 @dataclass(frozen=True)
@@ -191,11 +206,11 @@ def _outcome(request: Request, others: list[Any]) -> tuple[list[str], str]:
     name, column = request.outcome, request.table[request.outcome].dropna()
     code = [f"rows = table[{[name, *others]!r}].dropna()"]
     labels = sorted(column.drop_duplicates().tolist(), key=str)
-    if len(labels) == 2 and pd.to_numeric(pd.Series(labels), errors="coerce").isna().all():
-        code.append(f"y = (rows[{name!r}] == {labels[1]!r}).astype(float)")
+    if 0 < len(labels) <= 2 and pd.to_numeric(pd.Series(labels), errors="coerce").isna().all():
+        code.append(f"y = (rows[{name!r}] == {labels[-1]!r}).astype(float)")
         if request.statistic == "median":
-            raise ValueError(f"Column {name!r} has two labels. Choose the mean, for a proportion.")
-        return code, f"proportion with {name} = {labels[1]}"
+            raise ValueError(f"Column {name!r} holds labels. Choose the mean, for a proportion.")
+        return code, f"proportion with {name} = {labels[-1]}"
     _require_numbers(request.table, [name])
     return [*code, f"y = rows[{name!r}].astype(float)"], f"{request.statistic} {name}"
 
@@ -222,17 +237,14 @@ def _permutation(request: Request, samples: str, options: str) -> list[str]:
 
 
 def _by_interval(request: Request) -> list[str]:
-    return [f"p = result.pvalue({request.null!r})"]
+    is_difference = request.second is not None or request.group is not None
+    if request.null is None and not is_difference:
+        return ["p = None  # no value to test against was given"]
+    return [f"p = result.pvalue({request.null or 0!r})"]
 
 
 def _t_test(request: Request, sample: str) -> str:
-    return f"usual = stats.ttest_1samp({sample}, {request.null!r})"
-
-
-def _with_few_clusters(plan: Plan, request: Request) -> Plan:
-    if (n_clusters := request.table[request.cluster].nunique()) < 10:
-        plan.cautions.append(f"With only {n_clusters} clusters, the interval is likely too narrow.")
-    return plan
+    return f"usual = stats.ttest_1samp({sample}, {request.null or 0!r})"
 
 
 def _require_numbers(table: pd.DataFrame, names: list[Any]) -> None:

@@ -13,6 +13,7 @@ from IPython.display import display
 from helpers.own_data.analysis import Analysis, analyse
 from helpers.own_data.designs import DESIGNS
 from helpers.reading.table import read_table
+from helpers.reading.values import as_number
 from helpers.teaching.showing import finish_figure
 
 UPLOADS = Path("uploads")
@@ -53,7 +54,7 @@ class Form(widgets.VBox):  # type: ignore[misc]
             "cluster": _menu("Clusters are in", []),
             "block_length": _text("Block length", placeholder="automatic"),
             "statistic": _menu("Statistic", ["mean", "median"]),
-            "null": widgets.FloatText(description="Test against", **WIDE),
+            "null": _text("Test against", placeholder="optional; 0 for a difference"),
         }
         self.run = widgets.Button(description="Analyse", button_style="primary")
         self.preview, self.report = widgets.HTML(), widgets.HTML()
@@ -151,6 +152,11 @@ class Form(widgets.VBox):  # type: ignore[misc]
         chosen = {role: self.roles[role].value for role in self._used_roles() if role != "levels"}
         if "levels" in self._used_roles():
             chosen["levels"] = [menu.value for menu in self.levels]
+        for role in DESIGNS[self.design.value].needs:
+            if chosen[role] is None:
+                raise ValueError(f"Choose a column under '{self.roles[role].description}'.")
+        if "null" in chosen:
+            chosen["null"] = _number_or_none(chosen["null"].strip())
         if "block_length" in chosen:
             typed = chosen["block_length"].strip()
             chosen["block_length"] = _whole_number("Block length", typed) if typed else None
@@ -204,6 +210,15 @@ def _whole_number(name: str, typed: str) -> int:
     if not typed.strip().isdecimal():
         raise ValueError(f"{name} must be a whole number, not {typed!r}.")
     return int(typed)
+
+
+def _number_or_none(typed: str) -> float | None:
+    readings = {float(n) for point in ".," if (n := as_number(typed, point))}
+    if typed and not readings:
+        raise ValueError(f"'Test against' must be a number, not {typed!r}.")
+    if len(readings) > 1 and "," in typed:
+        raise ValueError(f"Write {typed!r} with a decimal point, and no thousands separator.")
+    return float(as_number(typed, ".") or readings.pop()) if typed else None
 
 
 def _offer(menu: Any, options: list[tuple[str, Any]]) -> None:

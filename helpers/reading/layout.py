@@ -4,11 +4,16 @@ import itertools
 import re
 import unicodedata
 
+import numpy as np
+import pandas as pd
+
 from helpers.reading.cells import Cells
 from helpers.reading.values import is_missing, is_number, is_numeric
 
 SEARCHED_ROWS = 200
-SUMMARY = re.compile(r"(grand |sub)?(total|totals|totaal|sum|summe|gesamt|mean|average):?", re.I)
+SUMMARY = re.compile(
+    r"(grand |sub)?(total|totals|totaal|sum|summe|gesamt|mean|average)\b.{0,12}", re.I
+)
 
 Lines = dict[int, list[str]]
 
@@ -125,3 +130,16 @@ def _refuse_summary(body: Lines) -> None:
                 f"Line {list(body)[place]} starts with {labels[place]!r}, so it may sum up the "
                 f"rest. Pass n_rows={place} to leave it out, or n_rows={len(body)} to keep it."
             )
+
+
+def refuse_unlabelled_total(table: pd.DataFrame) -> None:
+    """Only where the last row has a gap, as a real case can equal a sum by chance."""
+    numbers, last = table.select_dtypes("number"), table.iloc[-1]
+    numbers = numbers.loc[:, numbers.iloc[-1].notna()]
+    if len(table) < 4 or numbers.empty or last.notna().all() or not numbers.iloc[-1].all():
+        return
+    if np.allclose(numbers.iloc[:-1].sum(), numbers.iloc[-1], rtol=1e-9, atol=0):
+        raise ValueError(
+            f"The last row is the sum of those above it. Pass n_rows={len(table) - 1} to leave it "
+            f"out, or n_rows={len(table)} to keep it."
+        )

@@ -7,7 +7,7 @@ import pandas as pd
 
 from helpers._arguments import count, one_of
 from helpers.reading.cells import WORKBOOKS, check_file, read_text, read_workbook
-from helpers.reading.layout import find_columns
+from helpers.reading.layout import find_columns, refuse_unlabelled_total
 from helpers.reading.values import to_table
 
 
@@ -47,4 +47,7 @@ def read_table(
         cells = read_workbook(file, sheet)
     else:
         cells = read_text(file, encoding, delimiter, decimal)
-    return to_table(find_columns(cells, header, n_rows), decimal, cells.delimiter)
+    table = to_table(find_columns(cells, header, n_rows), decimal, cells.delimiter)
+    if n_rows is None:
+        refuse_unlabelled_total(table)
+    return table

@@ -46,6 +46,7 @@ def number(value: Any) -> float:
 
 def numbers(value: Any, shape: int | tuple[int, ...] | None = None) -> Floats:
     """Insist that an answer gave finite numbers, and this many of them."""
+    need(not isinstance(value, str), "It should return numbers, but it returns text.")
     try:
         array = np.array(
             list(value) if np.iterable(value) and not hasattr(value, "shape") else value,
@@ -56,7 +57,6 @@ def numbers(value: Any, shape: int | tuple[int, ...] | None = None) -> Floats:
         raise Mistake(
             f"It should return numbers, but it returns a {type(value).__name__}."
         ) from None
-    need(not isinstance(value, str), "It should return numbers, but it returns text.")
     wanted = (shape,) if isinstance(shape, int) else shape
     if wanted is not None and array.shape != wanted:
         expected, found = (" by ".join(f"{n:,}" for n in s) for s in (wanted, array.shape))

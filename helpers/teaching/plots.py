@@ -191,7 +191,7 @@ def _bin_edges(values: Floats, bins: int, limits: tuple[float, float] | None) ->
     ):
         # Values on a grid get whole grid steps per bin, or the bars would form a false comb.
         width = step * max(1, round(width / step + 0.01))
-        start = values.min() + step * (np.ceil((low - values.min()) / step - 1e-6) - 0.5)
+        start = values.min() + step * (max(0, np.ceil((low - values.min()) / step - 1e-6)) - 0.5)
     else:
         start -= 0.0137 * width  # keeps round numbers off the edges, where rounding picks the bin
-    return start + width * np.arange(int((high - start) / width + 1e-6) + 2)
+    return start + width * np.arange(max(0, int((high - start) / width + 1e-6)) + 2)

@@ -55,9 +55,7 @@ def own_method(population, n, truth, analyse, term):
     rng = np.random.default_rng(2)
 
     def method(table):
-        return [
-            end[term] for end in analyse(table, n_resamples=N_RESAMPLES // 2, rng=rng).interval()
-        ]
+        return [end[term] for end in analyse(table, n_resamples=N_RESAMPLES, rng=rng).interval()]
 
     return case(population, n, truth, len, method=method)
 
@@ -126,8 +124,8 @@ SCHEMES = {
 }
 
 
-def measure(setting, n_samples=N_SAMPLES):
-    return hp.coverage(**setting, n_samples=n_samples, n_resamples=N_RESAMPLES, rng=1)
+def measure(setting):
+    return hp.coverage(**setting, n_samples=N_SAMPLES, n_resamples=N_RESAMPLES, rng=1)
 
 
 def beside_scipy(setting):
@@ -141,19 +139,19 @@ def beside_scipy(setting):
     return measure(setting), measure(setting | {"method": scipy_default})
 
 
-def main(only=""):
+def main():
     for title, cases in ("Small, skewed samples", PANEL), ("Proportions and harder cases", HARDER):
         heading(title, "Default", "SciPy's default", "Median width, ours / SciPy's")
         misses = []
-        for name in filter(lambda name: only in name, cases):
+        for name in cases:
             ours, theirs = beside_scipy(cases[name])
             ratio = ours.median_width / theirs.median_width
             row(name, f"{ours.coverage:.1%}", f"{theirs.coverage:.1%}", f"{ratio:.2f}")
             misses.append([abs(result.coverage - 0.95) for result in (ours, theirs)])
-        if cases is PANEL and misses:
+        if cases is PANEL:
             row(
                 "mean distance from 95%", *(f"{100 * m:.1f} points" for m in np.mean(misses, 0)), ""
             )
     heading("Other schemes", "Default")
-    for name in filter(lambda name: only in name, SCHEMES):
+    for name in SCHEMES:
         row(name, f"{measure(SCHEMES[name]).coverage:.1%}")

@@ -1,0 +1,85 @@
+"""Figures, sliders and the machinery of checks."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+
+import helpers as hp
+from helpers.teaching.exercises import RIGHT, UNANSWERED, WRONG, judge
+from helpers.teaching.judging import compare, number
+from helpers.teaching.sliders import Experiment
+
+
+@pytest.fixture(autouse=True)
+def _close_figures():
+    yield
+    plt.close("all")
+
+
+def bars(values, **options):
+    return hp.histogram(values, **options).patches[0].get_data()[:2]
+
+
+def test_values_on_a_grid_make_no_false_comb():
+    heights, edges = bars(np.arange(120) / 7, bins=40, limits=(-3, 18))
+    assert set(heights[heights > 0]) == {4}
+    assert edges[0] == pytest.approx(-0.5 / 7)
+
+
+def test_two_values_keep_narrow_bars_within_wide_limits():
+    heights, edges = bars([41, 77], limits=(20, 110), bins=90)
+    assert (heights.sum(), np.diff(edges).max()) == (2, pytest.approx(1))
+
+
+def test_a_density_counts_what_lies_outside_the_limits():
+    heights, edges = bars(np.random.default_rng(0).normal(size=20_000), limits=(0, 5), density=True)
+    assert heights @ np.diff(edges) == pytest.approx(0.5, abs=0.02)
+
+
+def test_a_setting_that_fails_takes_its_old_picture_away():
+    class Output(list):
+        def update(self, data, **_):
+            self.append(data)
+
+    experiment = Experiment(lambda n=1: hp.axes().plot([1 / n]), "A point.", {"n": [0, 1, 2]})
+    experiment.show()
+    experiment._output = shown = Output()
+    experiment.controls["n"].value = 2
+    with pytest.raises(ZeroDivisionError):
+        experiment.controls["n"].value = 0
+    assert ["image/png" in data for data in shown] == [True, False]
+    assert not plt.get_fignums()
+
+
+def unwritten(_):
+    raise NotImplementedError
+
+
+@pytest.mark.parametrize(
+    ("answer", "mark", "words"),
+    [
+        (lambda x: x.sort() or x.sum(), RIGHT, "Right"),
+        (unwritten, UNANSWERED, "Not answered"),
+        (None, UNANSWERED, "keep its name"),
+        (3, WRONG, "should be a function"),
+        (print, WRONG, "returns nothing"),
+        (lambda x: x[9], WRONG, "IndexError"),
+        (lambda x: x, WRONG, "1 number(s) here, but it returns 3"),
+        (lambda x: "1.5", WRONG, "text"),
+        (lambda x: np.nan, WRONG, "NaN"),
+        (np.mean, WRONG, "That is the mean"),
+        (np.max, WRONG, "Add them up"),
+    ],
+)
+def test_what_a_learner_is_told(answer, mark, words):
+    def total(answer, rng):
+        x = rng.random(3)
+        compare(
+            number(answer(x)),
+            x.sum(),
+            mistakes={"That is the mean.": x.mean()},
+            otherwise="Add them up.",
+        )
+
+    verdict = judge(total, answer, 0)
+    assert (verdict.mark, words in verdict.message) == (mark, True)
