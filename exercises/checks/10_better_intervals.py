@@ -1,0 +1,245 @@
+"""Checks for the exercises on better intervals."""
+
+from bisect import bisect_left
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+import helpers as hp
+from helpers import intervals, proportions
+from helpers.teaching.judging import (
+    Answer,
+    Generator,
+    check,
+    compare,
+    need,
+    number,
+    numbers,
+    uses_rng,
+)
+
+
+def evenly(n: int) -> np.ndarray:
+    """Shares spread evenly from 0 to 1, for values on which all quantile conventions agree."""
+    return (np.arange(n) + 0.5) / n
+
+
+@check
+def miss_rates(answer: Answer, rng: Generator) -> None:
+    # Intervals that lie below the truth, end on it, straddle it, start on it and lie above it.
+    counts = rng.integers([20, 5, 100, 5, 1], [40, 10, 200, 10, 10])
+    truth, total = float(rng.integers(20, 90)), counts.sum()
+    lows = truth + rng.permutation(np.repeat([-9.0, -6, -2, 0, 1], counts))
+    below, ends_on, _, starts_on, above = counts / total
+    compare(
+        numbers(answer(lows, lows + 6, truth), 2),
+        [below, above],
+        mistakes={
+            "The two shares are swapped. A too-low interval lies below the truth.": [above, below],
+            "An interval that ends exactly on the truth holds it.": [
+                below + ends_on,
+                above + starts_on,
+            ],
+            "You test the wrong ends. An interval is too low only if all of it is too low.": [
+                1 - above - starts_on,
+                1 - below - ends_on,
+            ],
+            "Those are counts. Return shares of all the intervals.": counts[[0, -1]],
+            "Those are percentages. Return shares between 0 and 1.": [100 * below, 100 * above],
+        },
+        otherwise="Count the intervals wholly below the truth, then those wholly above it.",
+    )
+
+
+@check
+def upper_bound(answer: Answer, rng: Generator) -> None:
+    estimate, error = rng.uniform(30, 300), rng.uniform(2, 8)
+    t = rng.permutation(3 - stats.gamma.ppf(evenly(4000), 3))
+    errors = error * np.exp(t / 3)
+    replicates = estimate + t * errors
+    for level in (0.95, 0.8):
+        out = 1 - level
+        right, two_sided, usual, short = -np.quantile(t, [out, out / 2, 0.05, level])
+        compare(
+            (number(answer(estimate, error, replicates, errors, level)) - estimate) / error,
+            right,
+            0.03,  # allows any convention for a quantile
+            mistakes={
+                "That is the high end of a two-sided interval. Put all the misses on one side.": (
+                    two_sided
+                ),
+                "It always gives the 95% bound. Use `level`.": usual,
+                "That is the lower bound. Use the other tail of t*.": short,
+                "You add the upper tail of t*, but the upper bound comes from its lower tail.": (
+                    -short
+                ),
+                "The tail is right, but it is negative, so adding it moves the bound down.": -right,
+                "Divide each resample's move by its own standard error, not the sample's.": (
+                    estimate - np.quantile(replicates, out)
+                )
+                / error,
+            },
+            otherwise="Find each resample's t*, and scale one percentile by the sample's error.",
+        )
+
+
+@check
+def patients_needed(answer: Answer, rng: Generator) -> None:
+    def smallest(limit: float, events: int, level: float) -> int:
+        def shown(n: int) -> bool:
+            return bool(proportions.wilson(events / n, n, level)[1, 0] <= limit)
+
+        return bisect_left(range(10_000), True, lo=events + 1, key=shown)
+
+    for events in (0, int(rng.integers(2, 6))):
+        limit = rng.uniform(0.01, 0.05)
+        found = number(answer(limit, events))
+        need(
+            found > events + 1,
+            "So few patients show nothing. The standard error must use the candidate risk, and "
+            "the observed share must lie below that risk.",
+        )
+        need(found % 1 == 0, "Return a whole number of patients.")
+        # Either 1.96 or the unrounded multiplier will do, and they can differ by one patient.
+        exact, rounded = (smallest(limit, events, level) for level in (0.95, 0.9500043))
+        compare(
+            found,
+            rounded if found == rounded else exact,
+            mistakes={
+                "That is one patient too few: the high end is still above the limit.": exact - 1,
+                "That is one patient more than is needed.": exact + 1,
+                "That is right for no reactions. Use `events`.": smallest(limit, 0, 0.95),
+                "That is for a one-sided bound. Use the 95% interval's multiplier, 1.96.": (
+                    smallest(limit, events, 0.9)
+                ),
+            },
+            otherwise="Find the first n at which the limit is 1.96 of its own standard errors "
+            "above the observed share.",
+        )
+
+
+@check
+def difference_t(answer: Answer, rng: Generator) -> None:
+    skewed = 100 + rng.uniform(1, 3) * np.array([0, 1, 2, 3, 4, 6, 9, 14, 25, 60.0])
+    steady, b = rng.uniform(10, 40) + np.linspace(0, 6, 15), int(rng.integers(1000, 1200))
+    for first, second in (skewed, steady), (steady, skewed):
+        found = numbers(answer(first, second, b, rng), b)
+        need(np.ptp(found) > 1e-9, "Every t* is the same. Draw afresh, with replacement.")
+        need(
+            abs(np.median(found)) < 1,
+            "The t* values should centre near zero. In a resample the estimate plays the truth, "
+            "so measure each replicate from it.",
+        )
+        right = hp.bootstrap(
+            *(group - group.mean() for group in (first, second)),
+            statistic=hp.welch_t,
+            paired=False,
+            n_resamples=5000,
+            rng=rng,
+        ).replicates
+        if stats.ks_2samp(found, right, method="asymp").pvalue > 1e-7:
+            continue
+        need(
+            stats.ks_2samp(-found, right, method="asymp").pvalue < 1e-7,
+            "The sign is reversed. Take the replicate minus the estimate, for first minus second.",
+        )
+        need(
+            not 0.8 < found.std() < 1.1,
+            "Every resample is still divided by one standard error. Each needs its own.",
+        )
+        need(False, "Resample each group at its own size, and use each resample's own error.")
+    uses_rng(lambda own: answer(skewed, steady, 5, own), rng)
+
+
+@check
+def expanded_bca(answer: Answer, rng: Generator) -> None:
+    n = int(rng.integers(11, 15))
+    rows = np.c_[rng.uniform(5, 50) * stats.expon.ppf(evenly(n)) ** 1.5, rng.uniform(9, 10, n)]
+    estimate = rows[:, 0].sum() / rows[:, 1].sum()
+    left_out = hp.jackknife(rows, statistic=lambda r: r[:, 0].sum() / r[:, 1].sum()).replicates
+    tiny, spread = np.zeros(1), estimate / 4
+    a = intervals.acceleration([left_out[:, None]], tiny)
+    moves = stats.norm.ppf(evenly(20_000)) - rng.uniform(0.1, 0.15)
+    replicates = estimate + spread * rng.permutation(moves)
+
+    def statistic(cases: np.ndarray) -> float:
+        need(
+            np.shape(cases)[1:] == (2,),
+            "The statistic was given something other than whole rows. Leave out one row at a "
+            "time, and keep both columns.",
+        )
+        first, second = np.sum(cases, axis=0)
+        return float(first / second)
+
+    def ends(z: float, acceleration: np.ndarray = a, centre: float = 0) -> np.ndarray:
+        return intervals.bca(tiny + centre, moves[:, None], z, acceleration, tiny).ravel()
+
+    for level in (0.9, 0.8):
+        z = intervals.expanded_quantile(level, n)
+        found = numbers(answer(rows, statistic, replicates, level), 2)
+        compare(
+            (found - estimate) / spread,
+            ends(z),
+            0.025,  # allows any convention for a quantile
+            mistakes={
+                "That is plain BCa. Expand the multiplier to allow for the small sample.": ends(
+                    intervals.normal_quantile(level)
+                ),
+                "It always gives the 95% interval. Use `level`.": ends(
+                    intervals.expanded_quantile(0.95, n)
+                ),
+                "The multiplier is Student's t alone. It needs the factor √(n/(n − 1)) too.": ends(
+                    stats.t.ppf((1 + level) / 2, n - 1)
+                ),
+                "The acceleration has the wrong sign. Look at which way a pull is taken.": ends(
+                    z, -a
+                ),
+                "The acceleration is missing.": ends(z, 0 * a),
+                "The bias correction is missing. Count the replicates below the estimate.": ends(
+                    z, a, moves.mean()
+                ),
+                "Those are the two levels. Now read the replicates at them.": (
+                    np.array([np.mean(moves < end) for end in ends(z)]) - estimate
+                )
+                / spread,
+            },
+            otherwise="Check the three ingredients in turn: the multiplier for this level and "
+            "this many rows, the bias correction and the acceleration.",
+        )
+
+
+@check
+def risk_gap(answer: Answer, rng: Generator) -> None:
+    n, n_others = int(rng.integers(5, 9)), int(rng.integers(30, 60))
+    others = (np.arange(n_others) < rng.integers(5, 15)).astype(int)
+    small = np.r_[np.ones(n, int), others]
+    labours = np.r_[2, 3, np.ones(n - 2, int), np.zeros(n_others, int)]
+    table = pd.DataFrame({"low_birth_weight": small, "previous_premature_labours": labours})
+    estimate, *ends = numbers(answer(table.sample(frac=1, random_state=rng), rng), 3)
+    gap = 1 - others.mean()
+    compare(
+        estimate,
+        gap,
+        mistakes={
+            "The sign is reversed. Take the mothers with a history minus the others.": -gap,
+            "That is in percentage points. Return shares.": 100 * gap,
+            "Mothers with two or more premature labours belong in the first group.": (
+                1 - small[labours != 1].mean()
+            ),
+        },
+        otherwise="The first number should be the difference between the two groups' shares.",
+    )
+    compare(
+        ends,
+        proportions.wilson_difference(small[:n], others, 0.95).ravel(),
+        1e-4,
+        mistakes={
+            "Mothers with two or more premature labours belong in the first group.": (
+                proportions.wilson_difference(small[2:n], others, 0.95).ravel()
+            )
+        },
+        otherwise="The estimate is right, but this isn't the 95% Wilson interval. Replicates "
+        "can't show the uncertainty of a group whose cases are all alike. Ask for the default, "
+        "with a statistic that `helpers` recognises.",
+    )
