@@ -1,0 +1,290 @@
+"""Checks for the exercises on other bootstraps."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special, stats
+
+from helpers.teaching.judging import (
+    Answer,
+    Generator,
+    check,
+    compare,
+    need,
+    number,
+    numbers,
+    uses_rng,
+)
+
+NO_SPREAD = "Every replicate is the same. Each needs fresh random numbers of its own."
+
+
+def survival(times: np.ndarray, events: np.ndarray) -> Any:
+    """SciPy's Kaplan-Meier curve, as a function of time."""
+    return stats.ecdf(stats.CensoredData.right_censored(times, events == 0)).sf.evaluate
+
+
+@check
+def median_time(answer: Answer, rng: Generator) -> None:
+    times = np.cumsum(rng.uniform(1, 9, 9)).round(1)
+    curve = np.array([0.95, 0.9, 0.8, 0.8, 0.7, 0.52, 0.3, 0.3, 0.1])
+    compare(
+        number(answer(times, curve)),
+        times[6],
+        mistakes={
+            "The curve is still above one half at that time. Take the first at or below it.": (
+                times[5]
+            ),
+            "That is the plain median of the times, which ignores the censoring.": times[4],
+            "That is the last time at which the curve is low enough. Take the first.": times[-1],
+            "That is a position in the array. Return the time there.": 6,
+        },
+        otherwise="Return the first of the times at which the curve is at or below one half.",
+    )
+    compare(
+        number(answer(times, np.where(curve == 0.52, 0.5, curve))),
+        times[5],
+        otherwise="A curve that is exactly at one half has reached it.",
+    )
+    need(
+        answer(times, np.maximum(curve, 0.6)) == np.inf,
+        "When the curve never falls to one half, the median is unknown. Return np.inf.",
+    )
+
+
+@check
+def restricted_mean(answer: Answer, rng: Generator) -> None:
+    times = np.cumsum(rng.integers(3, 12, 12))
+    times[4] = times[3]
+    events = np.array([1, 0, 1, 0, 1, 1, 0, 1, 1, 0, 1, 0])
+    curve, order = survival(times, events), rng.permutation(12)
+    for horizon in int(times[8]) + 2, int(times[-1]) + 9, int(times[0]) - 1:
+        weeks = curve(np.arange(horizon))  # the height in each whole week
+        seen = np.r_[0, times[times < horizon]]
+        edges = np.r_[seen, horizon]
+        compare(
+            number(answer(times[order], events[order], horizon)),
+            weeks.sum(),
+            mistakes={
+                "The first rectangle is missing: the curve is at 1 until the first time.": (
+                    weeks[times[0] :].sum()
+                ),
+                "The last rectangle is missing: carry the curve on as far as the horizon.": (
+                    weeks[: seen[-1]].sum()
+                ),
+                "The area runs past the horizon. Stop there.": curve(np.arange(times[-1])).sum(),
+                "Each rectangle has the height after its drop. Use the height before it.": (
+                    np.diff(edges) @ curve(np.r_[times, horizon][: len(seen)])
+                ),
+                "That counts censored times as events. Use the Kaplan-Meier curve.": (
+                    np.minimum(times, horizon).mean()
+                ),
+            },
+            otherwise="Add up flat rectangles under the staircase, from 0 to the horizon. The "
+            "times come unsorted, and the horizon may be before or after all of them.",
+        )
+
+
+def ratios_match(answer: Answer, sizes: np.ndarray, events: np.ndarray, rng: Generator) -> None:
+    groups = [rng.permutation(np.arange(n) < k) * 1 for n, k in zip(sizes, events, strict=True)]
+    b = 2000
+    given = answer(*groups, b, rng)
+    need(
+        np.isfinite(np.asarray(given, float)).all(),
+        "Some replicates have a risk of zero, as copies of cases can. Use random weights.",
+    )
+    found = numbers(given, b)
+    need(np.ptp(found) > 1e-9, NO_SPREAD)
+    need(
+        len(np.unique(found.round(9))) > 0.9 * b,
+        "Many replicates are tied, so these are copies of cases. Give the cases random weights.",
+    )
+    need(found.min() > 0, "A ratio of two risks is positive. Divide them; don't subtract.")
+    # The mean and variance of the logarithm of a beta distribution are known exactly.
+    centre = (special.digamma(events) - special.digamma(sizes)) @ [1, -1]
+    spread = np.sqrt(np.sum(special.polygamma(1, events) - special.polygamma(1, sizes)))
+    compare(
+        np.log(found).mean(),
+        centre,
+        0.3 * spread,
+        mistakes={
+            "The ratio is upside down. Divide the exposed by the unexposed.": -centre,
+            "That compares counts of events. The weights must add up to 1 within each group.": (
+                special.digamma(events) @ [1, -1]
+            ),
+        },
+        otherwise="The replicates should centre near the data's ratio of the two risks.",
+    )
+    compare(
+        np.log(found).std(),
+        spread,
+        7 * spread / np.sqrt(2 * b),
+        mistakes={
+            "The weights are too alike, as uniform draws divided by their sum would be. They "
+            "should follow the flat Dirichlet distribution.": 0.56 * spread
+        },
+        otherwise="The spread is wrong. Give both groups flat Dirichlet weights of their own.",
+    )
+    uses_rng(lambda own: answer(*groups, 5, own), rng)
+
+
+@check
+def bayesian_ratios(answer: Answer, rng: Generator) -> None:
+    sizes, events = rng.integers([12, 50], [18, 80]), rng.integers([6, 5], [10, 9])
+    ratios_match(answer, sizes, events, rng)
+    ratios_match(answer, sizes[::-1], events[::-1], rng)
+
+
+@check
+def shrunk_resamples(answer: Answer, rng: Generator) -> None:
+    sample = rng.uniform(100, 200) + rng.uniform(4, 9) * np.resize([-1.0, -1, 0, -1, 3], 30)
+    n, b, sd = len(sample), 1000, sample.std()
+    for bandwidth in rng.uniform(0.9, 1.2) * sd, 0.2 * sd:
+        found = numbers(answer(sample, bandwidth, b, rng), (b, n))
+        need(
+            len(np.unique(found)) > 0.9 * found.size,
+            "Many values are repeated. Every value of every resample needs its own noise.",
+        )
+        swollen = np.hypot(sd, bandwidth)
+        compare(
+            found.mean(),
+            sample.mean(),
+            7 * swollen / np.sqrt(b * n),
+            otherwise="The mean has moved. Shrink each value's distance from the sample's mean, "
+            "and then add that mean back.",
+        )
+        compare(
+            found.std(),
+            sd,
+            0.04 * sd,  # also allows the divisor n - 1
+            mistakes={
+                "The values are blurred, but not shrunk.": swollen,
+                "They are shrunk too far. A factor acts on the variance as its square.": (
+                    sd**2 / swollen
+                ),
+                "The factor is upside down, and stretches the values.": swollen**2 / sd,
+            },
+            otherwise="The variance isn't the sample's. Shrink the case and its noise together.",
+        )
+        need(
+            found.mean(axis=1).std() > 0.85 * sd / np.sqrt(n) and np.ptp(found.std(axis=1)) > 1e-6,
+            "The resamples are too alike. Draw with replacement, and shrink them all by one "
+            "factor towards the original sample's mean.",
+        )
+        compare(
+            stats.skew(found, axis=None),
+            stats.skew(sample) * (sd / swollen) ** 3,
+            0.1,
+            otherwise="The shape is wrong. Add normal noise whose SD is the bandwidth to "
+            "resampled cases.",
+        )
+    uses_rng(lambda own: answer(sample, sd, 5, own), rng)
+
+
+@check
+def rate_replicates(answer: Answer, rng: Generator) -> None:
+    n, deaths, end, b = 200, int(rng.integers(35, 55)), rng.uniform(5, 60), 1000
+    events = (np.arange(n) < deaths).astype(int)
+    times = end * np.where(events, rng.uniform(0.1, 1, n), 1)
+    rate = deaths / times.sum()
+    dying = -np.expm1(-rate * end)
+    found = numbers(answer(times, events, end, b, rng), b)
+    need(np.ptp(found) > 1e-12, NO_SPREAD)
+    need(
+        not 1.5 < found.mean() * end < 3,  # those who die last about half the study
+        "The rate is far too high. Survivors add their time, up to the end, to the total.",
+    )
+    compare(
+        found.mean(),
+        rate,
+        0.04 * rate,
+        mistakes={
+            "The survivors are counted as deaths. Only a lifetime within the study is one.": (
+                rate / dying
+            ),
+            "The deaths are right, but the total includes time after the study's end.": (
+                rate * dying
+            ),
+        },
+        otherwise="The replicates should centre on the data's rate. Simulate lifetimes whose "
+        "mean is 1/rate, and divide the deaths seen by the time followed.",
+    )
+    error = rate / np.sqrt(n * dying)
+    compare(
+        found.std(),
+        error,
+        6.5 * error / np.sqrt(2 * b),
+        mistakes={
+            "Every simulated patient is still followed until death. Stop the study at `end`.": (
+                rate / np.sqrt(n)
+            )
+        },
+        otherwise="The spread is wrong. Simulate n patients, and let the number of deaths vary.",
+    )
+    # If all the real patients die at one moment, only a model can give different replicates.
+    alike = numbers(answer(np.full(n, end / 2), np.ones(n, int), end, 20, rng), 20)
+    need(np.ptp(alike) > 1e-12, "That resamples the patients. Simulate from the fitted model.")
+    uses_rng(lambda own: answer(times, events, end, 5, own), rng)
+
+
+@check
+def survival_gains(answer: Answer, rng: Generator) -> None:
+    # The treated arm has much early censoring, so each way of mishandling it shows.
+    horizon, b = int(rng.integers(900, 2500)), 500
+    spans = [(0.05, 0.3), (0.05, 0.3), (0.4, 0.95), (1.1, 2), (1.1, 2)]
+    endings = ["censored", "transplant", "died", "censored", "died"]
+    plans = {
+        "penicillamine": [18, 22, int(rng.integers(8, 13)), 30, 2],
+        "placebo": [1, 1, int(rng.integers(30, 50)), 4, 14],
+    }
+    table = pd.DataFrame(
+        [
+            (arm, int(days), ending)
+            for arm, counts in plans.items()
+            for span, ending, count in zip(spans, endings, counts, strict=True)
+            for days in horizon * rng.uniform(*span, count)
+        ],
+        columns=["treatment", "follow_up_days", "outcome"],
+    )
+    found = numbers(answer(table.sample(frac=1, random_state=rng), horizon, b, rng), b)
+    need(np.ptp(found) > 1e-9, NO_SPREAD)
+    counts = np.array(list(plans.values()))
+    lost, transplanted, died, beyond = *counts.T[:3], counts[:, 3:].sum(axis=1)
+    # All the early censoring comes before the first death, so each curve is a plain share.
+    shares = beyond / (died + beyond)
+    gain, error = shares @ [1, -1], np.sqrt(np.sum(shares * (1 - shares) / (died + beyond)))
+    compare(
+        found.mean(),
+        gain,
+        6 * error / np.sqrt(b),
+        mistakes={
+            "The sign is reversed. Take penicillamine minus placebo.": -gain,
+            "Transplants are counted as deaths. Treat them as censored.": (
+                shares * (1 - transplanted / (counts.sum(axis=1) - lost / 2)) @ [1, -1]
+            ),
+            "Censored patients are counted as deaths. Use the Kaplan-Meier curve.": (
+                beyond / counts.sum(axis=1) @ [1, -1]
+            ),
+            "Censored patients are counted as survivors. Use the Kaplan-Meier curve.": (
+                -died / counts.sum(axis=1) @ [1, -1]
+            ),
+            "The censored patients have been deleted. Keep them, for as long as they were seen.": (
+                counts[:, 4] / (died + counts[:, 4]) @ [1, -1]
+            ),
+            "Those are percentage points. Return differences between shares.": 100 * gain,
+        },
+        otherwise="The replicates should centre on the gap between the two curves at the "
+        "horizon. Keep every patient, and keep each time with its own outcome.",
+    )
+    compare(
+        found.std(),
+        error,
+        6.5 * error / np.sqrt(2 * b),
+        otherwise="The spread is wrong. Resample both arms, each at its own size.",
+    )
+    need(
+        np.allclose(numbers(answer(table, horizon // 3, 20, rng), 20), 0),
+        "Before the first death both curves are at 1, so the gain is 0. Read them at `horizon`.",
+    )
+    uses_rng(lambda own: answer(table, horizon, 5, own), rng)
