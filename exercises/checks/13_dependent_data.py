@@ -1,0 +1,259 @@
+"""Checks for the exercises on dependent data."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from helpers.teaching.judging import (
+    Answer,
+    Generator,
+    check,
+    compare,
+    need,
+    number,
+    numbers,
+    uses_rng,
+)
+
+NO_SPREAD = "Every replicate is the same. Draw afresh for each one, with replacement."
+
+
+def ring_error(values: np.ndarray, weights: np.ndarray, length: int) -> float:
+    """The exact SD of a weighted sum of a circular block resample, from its covariances."""
+    centred, place = values - values.mean(), np.arange(len(values))
+    covariances = np.array([centred @ np.roll(centred, lag) for lag in place]) / len(values)
+    together = place // length == place[:, None] // length
+    return float(np.sqrt(weights @ (together * covariances[place - place[:, None]]) @ weights))
+
+
+@check
+def thinned_size(answer: Answer, rng: Generator) -> None:
+    def worth(n: float, rho: float) -> float:
+        return n * float(np.tanh(-np.log(rho) / 2))
+
+    n, rho = 60 * int(rng.integers(1, 9)), rng.uniform(0.55, 0.9)
+    for step in int(rng.integers(3, 7)), 1:
+        right = worth(n / step, rho**step)
+        compare(
+            number(answer(n, rho, step)),
+            right,
+            mistakes={
+                "The kept readings are further apart, so they are less correlated than rho.": (
+                    worth(n / step, rho)
+                ),
+                "The correlation is right, but fewer than n readings are left.": right * step,
+                "The correlation is multiplied by rho at each lag; it isn't divided by the lag.": (
+                    worth(n / step, rho / step)
+                ),
+                "The fraction is upside down. Memory makes readings worth less.": (
+                    (n / step) ** 2 / right
+                ),
+            },
+            otherwise="Use the number of kept readings, and the correlation between two of them "
+            "that are neighbours. Don't round.",
+        )
+
+
+@check
+def resample_pair(answer: Answer, rng: Generator) -> None:
+    for length, spare in (int(rng.integers(4, 8)), 2), (3, 0):
+        n = 4 * length + spare
+        first, second = rng.normal(40, 9, (2, n))
+        pairs = [answer(first, second, length, rng) for _ in range(150)]
+        need(all(len(pair) == 2 for pair in pairs), "Return two series, the first and the second.")
+        need(
+            all(len(series) == n for pair in pairs for series in pair),
+            "Each series should have n values. Draw enough blocks, and cut off any excess.",
+        )
+        matches = numbers(pairs)[..., None] == np.array([first, second])[:, None]
+        need(matches.any(axis=-1).all(), "Each new series holds only values of its own original.")
+        rows, partners = matches.argmax(axis=-1).transpose(1, 0, 2)
+        need(
+            (rows == partners).all(),
+            "The two series have come apart. Use the same blocks for both.",
+        )
+        inside = np.arange(1, n) % length != 0
+        runs_on = np.diff(rows) % n == 1
+        need(
+            runs_on[:, inside].all(),
+            "Each block should be `length` neighbouring rows, in their original order.",
+        )
+        uses_rng(partial(answer, first, second, length), rng)
+        starts = rows[:, ::length]
+        need(
+            starts.max() > n - length,
+            "No block runs off the end and round to the start. In a ring, a block can start at "
+            "any row.",
+        )
+        need(
+            stats.chisquare(np.bincount(starts.ravel(), minlength=n)).pvalue > 1e-8
+            and np.all(np.isin(np.arange(n), starts)),
+            "Every row, the last too, should have the same chance of starting a block.",
+        )
+        need(
+            any(len(set(own)) < len(own) for own in starts),
+            "No block is ever drawn twice. Draw the starts independently, with replacement.",
+        )
+
+
+@check
+def trend_replicates(answer: Answer, rng: Generator) -> None:
+    times, b = np.arange(rng.integers(100, 125)), 600
+    waves = rng.uniform(1, 3) * np.cos(times / 7 + rng.uniform(0, 6))
+    series = 50 + rng.uniform(0.2, 0.9) * times + waves + rng.normal(0, 0.2, len(times))
+    line, weights = (
+        stats.linregress(times, series),
+        (times - times.mean()) / times.var() / len(times),
+    )
+    left = series - line.slope * times
+    for length in 12, 3:
+        found = numbers(answer(series, length, b, rng), b)
+        need(np.ptp(found) > 1e-9, NO_SPREAD)
+        need(
+            abs(found.mean()) > line.slope / 2,
+            "The slopes centre on zero, so the trend is lost. Resample only the residuals, and "
+            "add them back to the fitted line.",
+        )
+        error = ring_error(left, weights, length)
+        compare(
+            found.mean(),
+            line.slope,
+            6 * found.std() / np.sqrt(b),
+            mistakes={"Those are intercepts. Return the slopes.": line.intercept},
+            otherwise="The replicates should centre on the data's slope per reading. Keep the "
+            "times in order, and let the blocks run round the ring.",
+        )
+        compare(
+            found.std(),
+            error,
+            6 * error / np.sqrt(2 * b),
+            mistakes={
+                "That is the spread from single residuals. Draw them in blocks of `length`.": (
+                    ring_error(left, weights, 1)
+                )
+            },
+            otherwise="The spread is wrong. Add blocks of `length` residuals to the fitted line.",
+        )
+    uses_rng(lambda own: answer(series, 6, 5, own), rng)
+
+
+@check
+def ward_replicates(answer: Answer, rng: Generator) -> None:
+    # Large wards keep patients longer, so the mean of the wards' means is not the patients' mean.
+    k, b = 20, 1500
+    sizes = np.resize([6, 12], k)
+    ward = rng.permutation(np.repeat(np.arange(k), sizes))
+    levels = rng.uniform(3, 9) + rng.uniform(0.5, 2) * (sizes / 3 + np.linspace(0, 3, k))
+    stays, labels = levels[ward] + rng.normal(0, 0.1, len(ward)), 101 + 3 * ward
+    found = numbers(answer(stays, labels, b, rng), b)
+    need(np.ptp(found) > 1e-9, NO_SPREAD)
+    error = np.linalg.norm(np.bincount(ward, stays - stays.mean())) / len(stays)
+    compare(
+        found.mean(),
+        stays.mean(),
+        0.4 * error,  # a mean over wards of unequal sizes has a slight bias
+        mistakes={
+            "That averages the wards' means. Every patient should count equally.": levels.mean()
+        },
+        otherwise="The replicates should centre on the mean stay of all the patients.",
+    )
+    compare(
+        found.std(),
+        1.02 * error,
+        6.5 * error / np.sqrt(2 * b),
+        mistakes={
+            "A ward that is drawn twice still counts only once. Its rows must come twice.": (
+                0.77 * error
+            ),
+            "That is the spread from single patients. Draw whole wards.": stats.sem(stays),
+        },
+        otherwise="The spread is wrong. Draw as many wards as there are, each with all its rows.",
+    )
+    uses_rng(lambda own: answer(stays, labels, 5, own), rng)
+
+
+@check
+def growth_gap(answer: Answer, rng: Generator) -> None:
+    ages, boys, b = np.array([8, 10, 12, 14]), np.arange(28) < 16, 600
+    slopes = 0.5 + rng.uniform(0.3, 0.9) * boys + rng.uniform(0.1, 0.2) * np.resize([-1, 1, 0], 28)
+    bends = np.outer(boys, [-0.1, 0.3, -0.3, 0.1])  # which no straight line can see
+    sizes = 25 + rng.permutation(np.linspace(-5, 5, 28))
+    distances = sizes[:, None] + np.outer(slopes, ages - 11) + bends
+    table = pd.DataFrame(
+        {
+            "child": np.repeat([f"C{i:02}" for i in rng.permutation(28)], 4),
+            "sex": np.where(boys, "male", "female").repeat(4),
+            "age_years": np.tile(ages, 28),
+            "distance_mm": distances.ravel(),
+        }
+    ).sample(frac=1, random_state=rng, ignore_index=True)
+    estimate, error = numbers(answer(table, b, rng), 2)
+    gap = slopes[boys].mean() - slopes[~boys].mean()
+    compare(
+        estimate,
+        gap,
+        mistakes={
+            "The sign is reversed. Take boys minus girls.": -gap,
+            "That is the gap in size. Compare the slopes.": (
+                sizes[boys].mean() - sizes[~boys].mean()
+            ),
+            "That uses only the first and last X-rays. Fit a line to all four.": gap + 0.2 / 6,
+            "That is for each visit, and visits are two years apart. Use the ages.": 2 * gap,
+        },
+        otherwise="The first number should be the boys' slope on age minus the girls'. Remember "
+        "that the rows are in no particular order.",
+    )
+    right = np.sqrt(sum(slopes[group].var() / group.sum() for group in (boys, ~boys)))
+    need(
+        error < 2.5 * right,
+        "The standard error is far too large, as it is when single rows are resampled. Keep each "
+        "child's X-rays together.",
+    )
+    compare(
+        error,
+        1.02 * right,  # halfway between resampling within each sex and across both
+        7 * right / np.sqrt(2 * b),
+        mistakes={
+            "That is too small by half, as if each child were four. Count each child once.": (
+                right / 2
+            ),
+            "That is near zero. Return the replicates' SD, neither squared nor divided.": 0,
+        },
+        otherwise="The standard error is wrong. Resample whole children, of both sexes.",
+    )
+    uses_rng(lambda own: answer(table, 20, own), rng)
+
+
+@check
+def volatility_errors(answer: Answer, rng: Generator) -> None:
+    # Calm and turbulent spells of 30 days each.
+    n, b, lengths = 240, 500, [4, 1, 12]
+    sizes = rng.uniform(0.004, 0.02) * np.tile(np.repeat([1, 2], 30), 4)
+    returns = sizes * rng.permutation(np.resize([-1, 1], n)) * rng.uniform(0.9, 1.1, n)
+    closes = 2000 * np.exp(np.r_[0, returns].cumsum())
+    found = numbers(answer(closes, lengths, b, rng), len(lengths))
+
+    def errors(values: np.ndarray) -> np.ndarray:
+        return np.array([ring_error(values, np.full(n, 1 / n), k) for k in lengths])
+
+    right = errors(returns**2) / (2 * returns.std())  # a square root halves a relative error
+    need(
+        np.all(found < 300 * right),
+        "These are far too large. Turn the prices into log returns, and resample those.",
+    )
+    need(np.all(found < 50 * right), "Those look like percentages. Don't multiply by 100.")
+    compare(
+        found,
+        right,
+        6.5 * right / np.sqrt(2 * b),
+        mistakes={
+            "Those are the standard deviations. Return their standard errors.": returns.std(),
+            "Every length gives the error of single days. Draw blocks of each length.": right[1],
+            "That is the error of the mean return. The statistic is the SD.": errors(returns),
+        },
+        otherwise="For each length in turn, resample blocks of the returns, and take the spread "
+        "of the resamples' standard deviations.",
+    )
+    uses_rng(lambda own: answer(closes, [4], 20, own), rng)
