@@ -30,7 +30,9 @@ def warn(message: str) -> None:
     warnings.warn(message, ResamplingWarning, stacklevel=level)
 
 
-def generator(rng: Seed) -> np.random.Generator:
+def generator(rng: Seed | np.random.RandomState) -> np.random.Generator:
+    if isinstance(rng, np.random.RandomState):  # it can't spawn independent streams
+        rng = rng.randint(2**31 - 1)
     try:
         return np.random.default_rng(rng)
     except (TypeError, ValueError):

@@ -23,16 +23,18 @@ class Design:
     spec: Any  # formulaic's recipe, for building the same terms from other rows
 
 
-def build_design(formula: str, data: Any, missing: str | None) -> Design:
+def build_design(formula: str, data: Any, missing: str | None, also: Any = None) -> Design:
+    """`also` names one more column that must have a value in every row that is used."""
     columns = used_columns(formula, data)
     refuse_stray_text(data[columns], formula)
-    rows = check_samples([data[columns]], None, missing)
-    table = rows.values[0].set_axis(data.index[rows.kept])
+    needed = columns if also is None or also in columns else [*columns, also]
+    rows = check_samples([data[needed]], None, missing)
+    table = rows.values[0][columns].set_axis(data.index[rows.kept])
     for column in table.select_dtypes("category"):
         table[column] = table[column].cat.remove_unused_categories()
-    for column in columns:  # back to whole numbers, so that a level is named 2 and not 2.0
+    for column in columns:  # back to its own type, so that a level is named 2 and not 2.0
         if data[column].dtype.kind in "iub" and is_marked_categorical(column, formula):
-            table[column] = table[column].astype(np.int64)
+            table[column] = table[column].astype(data[column].dtype)
     matrices = materialise(formula, table)
     x, y = as_arrays(matrices, table.index)
     return Design(x, y, list(matrices.rhs.columns), rows, matrices.model_spec)

@@ -59,11 +59,12 @@ def dropped_note(n_dropped: int) -> str:
 
 
 def take_rows(sample: Any, batch: Rows | list[Rows]) -> Any:
+    """Row numbers past the end wrap round, as circular blocks need."""
     if isinstance(sample, pd.DataFrame):
-        return [sample.take(rows).reset_index(drop=True) for rows in batch]
+        return [sample.take(rows % len(sample)).reset_index(drop=True) for rows in batch]
     if isinstance(batch, list):  # resamples of unequal length
         return [sample[rows] for rows in batch]
-    return sample.take(batch, axis=0, mode="wrap")  # "wrap" skips the bounds check
+    return sample.take(batch, axis=0, mode="wrap")
 
 
 def check_samples(
@@ -104,6 +105,8 @@ def check_samples(
         sample[rows].reset_index(drop=True) if isinstance(sample, pd.DataFrame) else sample[rows]
         for sample, rows in zip(values, keep, strict=True)
     ]
+    for sample, name in zip(values, names, strict=True):
+        _check_magnitude(sample, name)
     return Samples(values, together, n_dropped, keep[0], _index(samples[0]))
 
 
@@ -236,6 +239,17 @@ def _from_sequence(items: list[Any], name: str) -> Any:
             "arguments, as in (x, y, ...), or pass a table as a DataFrame or NumPy array."
         )
     return np.array(items)
+
+
+def _check_magnitude(sample: Any, name: str) -> None:
+    """Squares of such numbers would overflow or vanish."""
+    numbers = sample.select_dtypes("float").to_numpy() if hasattr(sample, "columns") else sample
+    largest = np.maximum(numbers.max(axis=0), -numbers.min(axis=0))
+    if ((largest > 1e100) | ((largest > 0) & (largest < 1e-100))).any():
+        raise ValueError(
+            f"The numbers in {name} reach past 10^100, or stay within 10^-100 of zero. Change "
+            "their units, or take logarithms."
+        )
 
 
 def _check_pairing(samples: Sequence[Any]) -> None:

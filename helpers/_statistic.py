@@ -43,8 +43,17 @@ class Statistic:
         self.samples = samples
         takes_axis = samples.one_dimensional and "axis" in parameters(function)
         self._keywords = {"axis": -1} if takes_axis else {}
-        with np.errstate(all="ignore"):
-            value = function(*(sample.copy() for sample in samples.values), **self._keywords)
+        self.last_error = ""  # what the function raised in a resample, if anything
+        try:
+            with np.errstate(all="ignore"):
+                value = function(*(sample.copy() for sample in samples.values), **self._keywords)
+        except AttributeError as error:
+            if not isinstance(error.obj, np.ndarray):
+                raise
+            raise ValueError(
+                f"The statistic is given a NumPy array, which has no .{error.name}. Use NumPy's "
+                "functions, as in np.median(x), or pass a DataFrame as the sample."
+            ) from None
         self.estimate = _as_row(value)
         self.labels: Any = value.index if isinstance(value, pd.Series) else None
         if self.labels is None and np.ndim(value):
@@ -104,7 +113,9 @@ class Statistic:
         for i, resample in enumerate(zip(*batches, strict=True)):
             try:
                 value = self.function(*resample, **self._keywords)
-            except (ZeroDivisionError, np.linalg.LinAlgError):
+            except (ArithmeticError, LookupError, ValueError) as error:
+                # It worked on the data, so this resample lacks something, such as a group.
+                self.last_error = f"{type(error).__name__}: {error}"
                 continue
             if self.labels is None and isinstance(value, float):
                 results[i, 0] = value

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -80,6 +81,10 @@ def bootstrap(
         studentizer=studentizer,
         wilson=interval_if_proportion(measure) if isinstance(scheme, Cases) else None,
     )
+    if measure.last_error:
+        recipe = replace(
+            recipe, why_undefined=f"a resample on which it raises {measure.last_error}"
+        )
     return BootstrapResult(measure.estimate, replicates, recipe)
 
 

@@ -84,9 +84,11 @@ def bootstrap_regression(
     one_of("scheme", scheme, DESCRIPTIONS)
     one_of("residuals", residuals, ("adjusted", "raw"))
     n_resamples, rng = count("n_resamples", n_resamples, at_least=2), generator(rng)
-    design = build_design(formula, data, missing)
+    if clusters is not None:
+        _check_clusters(clusters, data, scheme)
+    design = build_design(formula, data, missing, also=clusters)
     fit = fit_with_rows_to_spare(design)
-    groups = None if clusters is None else _cluster_numbers(clusters, data, design, scheme)
+    groups = None if clusters is None else check_labels(data[clusters], design.rows, "clusters")
     n, cases = len(design.y), CaseFits(fit, partial(refit, design.x, design.y))
     noise = _noise(scheme, fit, residuals == "adjusted", groups)
 
@@ -162,15 +164,15 @@ def _noise(
     )
 
 
-def _cluster_numbers(clusters: Any, data: Any, design: Design, scheme: str) -> Rows:
+def _check_clusters(clusters: Any, data: Any, scheme: str) -> None:
     if scheme not in ("case", "wild"):
         raise ValueError(
             f"The {scheme} bootstrap treats rows as independent. With clusters, use "
             "scheme='case' or scheme='wild'."
         )
-    if np.ndim(clusters) or clusters not in data:
-        raise ValueError(f"clusters must be the name of a column, one of {list(data)}.")
-    return check_labels(data[clusters], design.rows, f"Column {clusters!r}")
+    columns = list(getattr(data, "columns", []))
+    if np.ndim(clusters) or clusters not in columns:
+        raise ValueError(f"clusters must be the name of a column, one of {columns}.")
 
 
 def _rarest_level(design: Design, groups: Rows | None) -> str:

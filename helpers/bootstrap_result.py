@@ -122,8 +122,8 @@ class BootstrapResult(_report.Printable):
                 break
         else:
             self._caution(
-                "The studentized interval is endless, because many resamples hold one repeated "
-                "value and so have a standard error of zero. Use the default interval."
+                "The studentized interval is endless, because ties give many resamples a "
+                "standard error of zero. Use the default interval."
             )
         if ((ends[1] - ends[0] <= self._tolerance) & (self._error > 0)).any():
             self._caution(

@@ -29,6 +29,8 @@ class Smooth(Scheme):
     def sampler(self, samples: Samples) -> Draw:
         if not all(isinstance(sample, np.ndarray) for sample in samples.values):
             raise ValueError("Only numbers can be smoothed. Pass the columns, not a DataFrame.")
+        if any(np.isin(sample, (0, 1)).all() for sample in samples.values):
+            raise ValueError("Yes/no data can't be smoothed. Use the ordinary bootstrap.")
         cases = Cases().sampler(samples)
         sets = [samples.values] if samples.paired else [[sample] for sample in samples.values]
         factors = [self._factor(np.column_stack(columns)) for columns in sets]
@@ -50,6 +52,7 @@ class Smooth(Scheme):
         standardised = (columns - columns.mean(axis=0)) / np.where(sd > 0, sd, 1)
         root = np.asarray(np.linalg.qr(standardised / np.sqrt(n - 1), mode="r"))
         root *= np.where(np.diag(root) < 0, -1, 1)[:, None]  # the signs vary between machines
+        root = np.vstack([root, np.eye(len(sd))[sd == 0]])  # a constant column has no direction
         return root * (sd / np.sqrt(n) if self.bandwidth is None else self.bandwidth)
 
 

@@ -30,6 +30,8 @@ ALTERNATIVES = {
 }
 QUICK_TO_LIST = 50_000
 MAX_TO_LIST = 5_000_000
+QUICK_CELLS = 2 * 10**6  # arrangements times rows
+MAX_CELLS = 2 * 10**8
 
 
 def tail_shares(null: Floats, observed: float, tolerance: float) -> tuple[float, float, float]:
@@ -113,19 +115,23 @@ def permutation_test(
     report = partial(PermutationResult, measure, arrangements, alternative)
     simulate = partial(fast.shuffler(measure) or shuffle, measure, arrangements, n_resamples)
     log_total = arrangements.log10_total()
-    listable = log_total <= math.log10(MAX_TO_LIST if exact else max(QUICK_TO_LIST, n_resamples))
+    most = min(
+        MAX_TO_LIST if exact else QUICK_TO_LIST,
+        (MAX_CELLS if exact else QUICK_CELLS) // data.n_cells,
+    )
+    listable = log_total <= math.log10(max(most, n_resamples))
     if exact is not None and not exact:
         return report(partial(simulate, rng), exact=False)
     if shares := fast.exact_shares(measure, arrangements, patient=bool(exact)):
         # The p-value needs no list of replicates, so they are made only if someone asks.
-        small = log_total <= math.log10(QUICK_TO_LIST)
+        small = listable and log_total <= math.log10(QUICK_TO_LIST)
         later = partial(simulate, rng.spawn(1)[0])
         return report(partial(list_all, measure, arrangements) if small else later, True, shares)
     if listable:
         return report(partial(list_all, measure, arrangements), exact=True)
     if exact:
         raise ValueError(
-            f"There are {_how_many(log_total)} {arrangements.noun}, past the {MAX_TO_LIST:,} "
+            f"There are {_how_many(log_total)} {arrangements.noun}, past the {most:,} "
             "that can be listed. Leave out exact=True to use random ones."
         )
     return report(partial(simulate, rng), exact=False)

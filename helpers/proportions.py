@@ -32,6 +32,8 @@ def interval_if_proportion(statistic: Statistic) -> Callable[[float], Floats] | 
         return None
     pooled = samples.pooled()
     low, high = pooled.min(), pooled.max()
+    if low < high and len(pooled) == 2:  # any two measurements would look like yes and no
+        return None
     if low == high and low in (0, 1):  # no events, or nothing but events
         low, high = 0, 1
     if low == high or not ((pooled == low) | (pooled == high)).all():

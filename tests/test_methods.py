@@ -60,6 +60,42 @@ def test_undefined_replicates_are_counted():
     assert result.n_undefined == approx(10_000 / 16, abs=120)
 
 
+def test_a_resample_that_lacks_a_group_is_counted_with_its_error():
+    table = pd.DataFrame({"g": list("aaaaabbb"), "y": X[:8]})
+    with pytest.warns(hp.ResamplingWarning, match="raises KeyError: 'b'"):
+        result = hp.bootstrap(
+            table, statistic=lambda t: t.groupby("g").y.mean()["b"], n_resamples=400, rng=1
+        )
+    assert result.n_undefined == approx(400 * (5 / 8) ** 8, abs=12)
+
+
+@pytest.mark.parametrize(
+    "scheme",
+    [
+        hp.MovingBlocks(3),
+        hp.CircularBlocks(3),
+        hp.StationaryBlocks(3),
+        hp.Clusters(list("aabbbcddee")),
+    ],
+)
+def test_every_scheme_gives_a_table_the_rows_that_it_gives_a_column(scheme):
+    options = {"scheme": scheme, "n_resamples": 50, "rng": 1}
+    of_table = hp.bootstrap(pd.DataFrame({"x": X}), statistic=lambda t: t.x.mean(), **options)
+    assert of_table.replicates == approx(hp.bootstrap(X, statistic=np.mean, **options).replicates)
+
+
+def test_a_row_with_no_cluster_can_be_dropped():
+    table = pd.DataFrame({"y": X, "ward": [None, *"aaabbbccc"]})
+    result = hp.bootstrap_regression("y ~ 1", table, clusters="ward", missing="drop", rng=1)
+    assert (result.estimate["Intercept"], result.n_units) == (approx(X[1:].mean()), 3)
+
+
+def test_a_test_is_exact_by_default_only_when_listing_is_quick():
+    assert not hp.permutation_test(
+        [1], range(20_000), statistic=lambda a, b: a[0], n_resamples=99, rng=1
+    ).exact
+
+
 def test_no_events_still_give_an_interval():
     with pytest.warns(hp.ResamplingWarning, match="yes/no"):
         assert "0.000 to 0.161\n" in repr(hp.bootstrap(np.zeros(20), statistic=np.mean, rng=1))

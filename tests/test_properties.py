@@ -137,7 +137,7 @@ def test_the_jackknife_makes_the_plug_in_variance_unbiased(x):
     assert result.pseudo_values.mean() == approx(np.var(x, ddof=1))
 
 
-@given(st.integers(2, 40), st.data())
+@given(st.integers(3, 40), st.data())
 def test_a_proportion_gets_wilsons_interval(n, data):
     from scipy.stats import binomtest
 

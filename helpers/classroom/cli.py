@@ -102,10 +102,9 @@ def _start(options: argparse.Namespace) -> int:
     print("Opening JupyterLab. To stop it, press Ctrl+C twice here.", flush=True)
     lab = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={folder}"]
     lab += [f"--LabApp.default_url=/lab/tree/{FIRST_PAGE.as_posix()}"]
-    lab += [
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.news_url=None",
-    ]
+    # These settings wrap long lines, and hide news and those nbgrader buttons that we don't use.
+    folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).with_name("jupyter"))]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
     if os.name == "posix":
         lab += ["--allow-root"] * (os.geteuid() == 0)  # as in most containers
         os.execv(lab[0], lab)  # JupyterLab takes over, so that it gets Ctrl+C itself
