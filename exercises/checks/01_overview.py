@@ -103,7 +103,9 @@ def chance_of_seeing(answer: Answer, rng: Generator) -> None:
                 ),
                 "That is the share of trials that see too few. Turn it round.": 1 - right,
                 "It counts every trial with any affected patient. Use `at_least`.": any_at_all,
-                "That is the share of patients affected. We want a share of trials.": risk,
+                "That is far too small. Use `risk`, and take a share of trials, not of patients.": (
+                    risk
+                ),
             },
             otherwise="Count the affected patients in each trial, then the trials with enough.",
         )
@@ -160,8 +162,8 @@ def two_readings(answer: Answer, rng: Generator) -> None:
             sd,
             room,
             mistakes={
-                "The second SD is still too small. The weights add up to 1, but it is their "
-                "squares that must.": sd * draft,
+                "The second SD is still too small. It is the weights' squares that must add up "
+                "to 1, whatever the correlation.": sd * draft,
                 "The second SD is closer, but too small. The weight on z2 needs both a square "
                 "and a square root.": sd * np.sqrt(rho**2 + 1 - rho),
             },
@@ -213,3 +215,8 @@ def success_rate(answer: Answer, rng: Generator) -> None:
             otherwise="Count the studies whose mean is within `margin` of the mean of all values.",
         )
     uses_rng(lambda own: answer(values, n, 1.0, 5, own), rng)
+    # The truth is 55, and a mean of five of these values is 50, or else at least 70.
+    need(
+        _share(answer(np.repeat([50.0, 150.0], [95, 5]), 5, 4.0, 200, rng)) == 0,
+        "It goes wrong on skewed values. Draw from the values themselves, with no normal model.",
+    )

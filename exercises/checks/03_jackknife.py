@@ -16,7 +16,10 @@ from helpers.teaching.judging import (
 )
 
 UNSCALED = "That is the replicates' own SD. They huddle together, so it must be scaled up."
-DIVISOR = "The standard error is slightly too large. The replicates' SD takes divisor n here."
+DIVISOR = (
+    "The standard error is slightly too large. The multiplier has n − 1 in it, and the "
+    "replicates' SD takes divisor n here."
+)
 
 
 def _ratio(rows: np.ndarray) -> float:
@@ -157,6 +160,16 @@ def group_error(answer: Answer, rng: Generator) -> None:
 
 @check
 def most_influential(answer: Answer, rng: Generator) -> None:
+    seen = []
+
+    def ratio(rows: np.ndarray) -> float:
+        seen.append(rows)
+        need(
+            np.ndim(rows) == 2,
+            "The table has been flattened into one long row. Tell np.delete which axis you mean.",
+        )
+        return _ratio(rows)
+
     for direction in -1, 1:
         n = int(rng.integers(20, 30))
         rows = rng.uniform(9, 11, (n, 1)) * [1, 2] + rng.uniform(-1, 1, (n, 2))
@@ -164,7 +177,8 @@ def most_influential(answer: Answer, rng: Generator) -> None:
         rows[position] = 10, 20 + direction * rng.uniform(16, 19)
         rows[runner_up] = 10, 20 - direction * 9
         rows[largest] = 25, 50  # extreme, but in line with the others
-        found = numbers(answer(rows, _ratio), 3)
+        found = numbers(answer(rows, ratio), 3)
+        need(seen, "Use the `statistic` that you are given. It won't always be a slope.")
         compare(
             found[0],
             position,

@@ -93,10 +93,10 @@ def shuffle_test(answer: Answer, rng: Generator) -> None:
         "A very negative statistic should get the smallest possible p-value. Compare distances "
         "from zero, for the data as well as for the shuffles.",
     )
-    need(
-        number(answer(np.eye(8)[0], np.zeros(8), mean_gap, 19, rng)) == 1,
-        f"{TIES} So is one as far from zero on the other side.",
-    )
+    # Every shuffle of these is exactly as far from zero as the data, half of them on each side.
+    all_tied = number(answer(np.eye(8)[0], np.zeros(8), mean_gap, 39, rng))
+    need(all_tied > 1 / 39, TIES)
+    need(all_tied == 1, ONE_TAIL)
     # Whenever the outlier changes group, the gap is larger than the data's, with the other sign.
     first, second, b = rng.random(7), np.append(2 + rng.random(8), 1000), 400
     right = len(first) / (len(first) + len(second))
@@ -187,17 +187,22 @@ def largest_gap_test(answer: Answer, rng: Generator) -> None:
 @check
 def sex_test(answer: Answer, rng: Generator) -> None:
     b = 1500
-    for gap in rng.uniform(0.36, 0.4), -rng.uniform(0.15, 0.2):
-        boys, girls = 24 + 2 * (_standard(16, rng) + gap), 24 + 2 * _standard(14, rng)
-        noise = rng.normal(0, 0.8, (30, 4))
+
+    def study(boys: np.ndarray, girls: np.ndarray) -> tuple[np.ndarray, pd.DataFrame]:
+        n = len(boys) + len(girls)
+        noise = rng.normal(0, 0.8, (n, 4))
         rows = np.append(boys, girls)[:, None] + noise - noise.mean(axis=1, keepdims=True)
-        table = pd.DataFrame(
+        return rows, pd.DataFrame(
             {
-                "child": np.repeat([f"C{i:02}" for i in rng.permutation(30)], 4),
-                "sex": np.repeat(["male", "female"], [64, 56]),
+                "child": np.repeat([f"C{i:02}" for i in rng.permutation(n)], 4),
+                "sex": np.repeat(["male", "female"], [4 * len(boys), 4 * len(girls)]),
                 "distance_mm": rows.ravel(),
             }
         ).sample(frac=1, random_state=rng, ignore_index=True)
+
+    for gap in rng.uniform(0.36, 0.4), -rng.uniform(0.15, 0.2):
+        boys, girls = 24 + 2 * (_standard(16, rng) + gap), 24 + 2 * _standard(14, rng)
+        rows, table = study(boys, girls)
         right = stats.ttest_ind(boys, girls).pvalue  # very close to the exact one for these data
         compare(
             number(answer(table, b, rng)),
@@ -210,8 +215,18 @@ def sex_test(answer: Answer, rng: Generator) -> None:
                 ONE_TAIL: right / 2 if gap > 0 else 1 - right / 2,
                 "Nearly every shuffle counts. Take the absolute value of the data's gap too.": 1,
             },
-            otherwise="Shuffle whole children, found by the `child` column, and count both tails.",
+            otherwise="Shuffle whole children, found by the `child` column. Use all four X-rays "
+            "of each, and count both tails.",
         )
+    # Whenever the outlier changes group, the gap is larger than the data's, with the other sign.
+    _, lopsided = study(22 + rng.random(12), np.append(24 + rng.random(17), 1000))
+    compare(
+        number(answer(lopsided, 400, rng)),
+        12 / 30,
+        _room(12 / 30, 400),
+        otherwise="It goes wrong on lopsided data. Keep the difference in means, and go by "
+        "absolute value, not by doubling.",
+    )
     uses_rng(lambda own: answer(table, 19, own), rng)
 
 

@@ -190,7 +190,8 @@ def exponential_p_value(answer: Answer, rng: Generator) -> None:
             mistakes={
                 "That is about SciPy's p-value. Fit an exponential afresh to each simulated "
                 "sample, as we did to the real one.": unfitted,
-                "That is the share of smaller gaps. Count those at least as large.": 1 - right,
+                "Either you count the smaller gaps, or you resample the data. Draw from the fitted "
+                "exponential, and count the gaps at least as large.": 1 - right,
                 "No simulated gap reaches the real one. Draw a new sample each time, of the same "
                 "size as the data.": 0,
                 "Every simulated gap reaches the real one. Don't reseed, and don't mix up the "

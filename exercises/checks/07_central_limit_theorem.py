@@ -200,7 +200,8 @@ def risk_misses(answer: Answer, rng: Generator) -> None:
                 "You test the wrong ends. Too low means that even the upper end is below the "
                 "risk.": 1 - right[::-1],
             },
-            otherwise="Give each study its own estimate and margin, as in the formula, and keep "
-            "the studies with no events.",
+            otherwise="Give each study its own estimate (its events divided by n) and its own "
+            "margin, and keep the studies with no events. A miss needs both ends of the interval "
+            "on the same side of the risk.",
         )
     uses_rng(lambda own: answer(risk, n, 5, own), rng)

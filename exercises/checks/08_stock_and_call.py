@@ -32,7 +32,7 @@ def per_day(answer: Answer, rng: Generator) -> None:
             "The drift adds up in proportion to time, with no square root.": drift * days**0.5,
             "Return the drift first, and then the volatility.": sigma * days**0.5,
         },
-        otherwise="The daily drifts of a year should add up to the yearly drift.",
+        otherwise="The drifts of `days_in_year` days should add up to the yearly drift.",
     )
     compare(
         found[1] ** 2 * days,
@@ -56,6 +56,10 @@ def simulate_paths(answer: Answer, rng: Generator) -> None:
     need(paths.shape == (runs, days), "Return a row for each run, and a column for each day.")
     need(not np.allclose(paths[:, 0], start), "The first column is day 0. It should be day 1.")
     need(np.ptp(paths[:, -1]) > 0, SAME_RUNS)
+    need(
+        abs(paths[:, 0].mean() - np.log(start)) > 1,
+        "Those are the logarithms. Turn them back into levels.",
+    )
     need(
         paths.min() > 0,
         "Some levels aren't positive. Add the steps on the log scale, and then undo the logarithm.",
@@ -236,6 +240,19 @@ def chance_of_fall(answer: Answer, rng: Generator) -> None:
         found = number(answer(prices, fall, days, runs, rng))
         need(0 <= found <= 1, "Return a share between 0 and 1, not a count or a percentage.")
         return found
+
+    def reaches(steps: float) -> bool:
+        """Do 20 days of a steady slide get as far down as this many steps?"""
+        prices = 100 * np.exp(-0.3 * np.arange(40))
+        return number(answer(prices, 1 - np.exp(-0.3 * steps), 20, 5, rng)) == 1
+
+    if reaches(12):
+        need(
+            reaches(18.5),
+            "You add up percentage changes as if they were steps in the logarithm. Take the "
+            "returns from the logarithms of the prices.",
+        )
+        need(reaches(19.5), "The paths are a day short. Each needs n_days steps after its start.")
 
     moves, days = np.repeat([1, -1], [24, 26]), int(rng.integers(22, 32))
     right, at_the_end = on_a_ladder(moves, 5, days)

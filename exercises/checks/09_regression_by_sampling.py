@@ -82,6 +82,10 @@ def run_slopes(answer: Answer, rng: Generator) -> None:
         otherwise="The slopes vary by the wrong amount. Each run needs sample_size rows.",
     )
     uses_rng(lambda own: answer(x, y, 3, size, own), rng)
+    need(
+        np.ptp(numbers(answer(x[::100], y[::100], 5, n // 100, rng))) > 1e-9,
+        "Runs as large as the table all give the same slope. Draw the rows with replacement.",
+    )
 
 
 @check
@@ -230,3 +234,14 @@ def food_slope(answer: Answer, rng: Generator) -> None:
         "That is the full-data fit. Estimate it from rows drawn at random.",
     )
     uses_rng(lambda own: answer(table, 20, own), rng)
+    # A much larger table, which needs far less widening.
+    income = rng.uniform(400, 1600, 3000)
+    food = 100 + trend * income + rng.normal(0, 30, 3000)
+    found = numbers(answer(pd.DataFrame({"income_francs": income, "food_francs": food}), 30, rng))
+    compare(
+        np.log(np.ptp(found[1:]) / 2),
+        np.log(1.96 * np.sqrt(2) * stats.linregress(income, food).stderr),
+        0.3,
+        otherwise="It goes wrong on a larger table. Count the rows of the `table` that you are "
+        "given.",
+    )

@@ -117,3 +117,14 @@ def _(values, n, margin, b, rng):
 @wrong("success_rate", "should hold n values")
 def _(values, n, margin, b, rng):
     return np.mean(abs(rng.choice(values, (b, len(values))).mean(axis=1) - values.mean()) <= margin)
+
+
+@wrong("success_rate", "no normal model")
+def _(values, n, margin, b, rng):
+    means = rng.normal(values.mean(), values.std(), (b, n)).mean(axis=1)
+    return np.mean(abs(means - values.mean()) <= margin)
+
+
+@wrong("chance_of_seeing", "Use `risk`")
+def _(risk, n, at_least, b, rng):
+    return np.mean(rng.binomial(n, 0.005, b) >= at_least)

@@ -114,4 +114,22 @@ def _(rows, statistic):
     return position, whole.replicates[position], whole.standard_error
 
 
-wrong("most_influential", "largest values")(lambda rows, statistic: (rows[:, 1].argmax(), 0, 0))
+wrong("most_influential", "largest values")(lambda rows, f: (rows[:, 1].argmax(), f(rows), 0))
+
+
+def influential(rows, statistic, axis=0):
+    position = abs(left_out(rows, statistic) - statistic(rows)).argmax()
+    rest = hp.jackknife(np.delete(rows, position, axis=axis), statistic=statistic)
+    return position, rest.estimate, rest.standard_error
+
+
+wrong("most_influential", "which axis")(lambda rows, statistic: influential(rows, statistic, None))
+wrong("most_influential", "always be a slope")(
+    lambda rows, _: influential(rows, lambda kept: np.polyfit(*kept.T, 1)[0])
+)
+
+
+@wrong("group_error", "n − 1 in it")
+def _(rows, groups, statistic):
+    replicates = [statistic(rows[groups != group]) for group in set(groups)]
+    return np.sqrt(len(replicates)) * np.std(replicates)

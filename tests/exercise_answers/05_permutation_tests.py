@@ -146,3 +146,16 @@ wrong("hypertension_test", "plain difference")(compared(None, "two-sided"))
 wrong("hypertension_test", "by doubling")(compared(welch, "two-sided"))
 wrong("hypertension_test", "one tail")(compared(welch, "less"))
 wrong("hypertension_test", "sign is reversed")(compared(welch, "absolute", (0, 1)))
+
+
+@wrong("shuffle_test", "one tail")
+def _(first, second, statistic, b, rng):
+    pooled = np.append(first, second)
+    null = [statistic(*np.split(rng.permutation(pooled), [len(first)])) for _ in range(b)]
+    return added(np.array(null) >= abs(statistic(first, second)))
+
+
+@wrong("sex_test", "not by doubling")
+def _(table, b, rng):
+    means = table.groupby(["sex", "child"]).distance_mm.mean()
+    return hp.permutation_test(means["male"], means["female"], n_resamples=b, rng=rng).pvalue

@@ -102,3 +102,10 @@ right("exponential_p_value")(lambda v, b, rng: (as_large(v, b, rng).sum() + 1) /
 wrong("exponential_p_value", "afresh")(lambda v, b, rng: as_large(v, b, rng, False).mean())
 wrong("exponential_p_value", "smaller gaps")(lambda v, b, rng: 1 - as_large(v, b, rng).mean())
 wrong("exponential_p_value", "Divide")(lambda v, b, rng: as_large(v, b, rng).sum())
+
+
+@wrong("exponential_p_value", "from the fitted exponential")
+def _(values, n_samples, rng):
+    samples = rng.choice(values, (n_samples, len(values)))
+    found = gaps(samples, samples.mean(axis=1, keepdims=True))
+    return np.mean(found >= gaps(values, values.mean()))

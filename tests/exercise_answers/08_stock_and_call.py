@@ -145,3 +145,17 @@ def _(prices, fall, *rest):
 def _(prices, fall, *rest):
     returns = np.diff(np.log(prices))
     return np.mean(brownian(1, returns.mean(), returns.std(), *rest).min(axis=1) < 1 - fall)
+
+
+@wrong("chance_of_fall", "percentage changes")
+def _(prices, fall, days, runs, rng):
+    changes = rng.choice(prices[1:] / prices[:-1] - 1, (runs, days))
+    return np.mean(np.exp(changes.cumsum(axis=1)).min(axis=1) < 1 - fall)
+
+
+@wrong("chance_of_fall", "a day short")
+def _(prices, fall, days, runs, rng):
+    return np.mean(drawn(prices, days - 1, runs, rng).cumsum(axis=1).min(axis=1) < np.log(1 - fall))
+
+
+wrong("simulate_paths", "Those are the logarithms")(lambda *given: np.log(brownian(*given)))

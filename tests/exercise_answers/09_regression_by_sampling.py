@@ -130,3 +130,14 @@ wrong("food_slope", "square root")(
 wrong("food_slope", "Pool the rows")(
     lambda table, runs, rng: reported(table, runs, rng, 1, "average")
 )
+
+
+wrong("food_slope", "Count the rows")(
+    lambda table, runs, rng: reported(table, runs, rng, np.sqrt(1 + 100 * runs / 235))
+)
+
+
+@wrong("run_slopes", "with replacement")
+def _(x, y, runs, n, rng):
+    rows = np.array([rng.choice(len(x), n, replace=False) for _ in range(runs)])
+    return slopes(x[rows], y[rows])
