@@ -19,6 +19,8 @@ from helpers.teaching.judging import (
     uses_rng,
 )
 
+SHARES_AS_PERCENTAGES = "np.percentile counts from 0 to 100. For a share, use np.quantile."
+
 
 def evenly(n: int) -> np.ndarray:
     """Shares spread evenly from 0 to 1, for values on which all quantile conventions agree."""
@@ -41,6 +43,8 @@ def miss_rates(answer: Answer, rng: Generator) -> None:
                 below + ends_on,
                 above + starts_on,
             ],
+            "An interval whose high end equals the truth holds it.": [below + ends_on, above],
+            "An interval whose low end equals the truth holds it.": [below, above + starts_on],
             "You test the wrong ends. An interval is too low only if all of it is too low.": [
                 1 - above - starts_on,
                 1 - below - ends_on,
@@ -70,6 +74,7 @@ def upper_bound(answer: Answer, rng: Generator) -> None:
                     two_sided
                 ),
                 "It always gives the 95% bound. Use `level`.": usual,
+                SHARES_AS_PERCENTAGES: -np.percentile(t, out),
                 "That is the lower bound. Use the other tail of t*.": short,
                 "You add the upper tail of t*, but the upper bound comes from its lower tail.": (
                     -short
@@ -178,6 +183,11 @@ def expanded_bca(answer: Answer, rng: Generator) -> None:
     for level in (0.9, 0.8):
         z = intervals.expanded_quantile(level, n)
         found = numbers(answer(rows, statistic, replicates, level), 2)
+        levels = np.array([np.mean(moves < end) for end in ends(z)])
+        need(
+            np.allclose(found, levels, atol=0.01) or found.max() > np.quantile(replicates, 0.011),
+            "Both ends are among the very lowest replicates. " + SHARES_AS_PERCENTAGES,
+        )
         compare(
             (found - estimate) / spread,
             ends(z),
@@ -199,9 +209,7 @@ def expanded_bca(answer: Answer, rng: Generator) -> None:
                 "The bias correction is missing. Count the replicates below the estimate.": ends(
                     z, a, moves.mean()
                 ),
-                "Those are the two levels. Now read the replicates at them.": (
-                    np.array([np.mean(moves < end) for end in ends(z)]) - estimate
-                )
+                "Those are the two levels. Now read the replicates at them.": (levels - estimate)
                 / spread,
             },
             otherwise="Check the three ingredients in turn: the multiplier for this level and "

@@ -172,6 +172,11 @@ def shrunk_resamples(answer: Answer, rng: Generator) -> None:
             "The resamples are too alike. Draw with replacement, and shrink them all by one "
             "factor towards the original sample's mean.",
         )
+        need(
+            found.mean(axis=1).std() < 1.17 * sd / np.sqrt(n),
+            "The resamples' means still vary too much. Shrink towards the original sample's mean, "
+            "not each resample's own.",
+        )
         compare(
             stats.skew(found, axis=None),
             stats.skew(sample) * (sd / swollen) ** 3,
@@ -195,6 +200,12 @@ def rate_replicates(answer: Answer, rng: Generator) -> None:
         not 1.5 < found.mean() * end < 3,  # those who die last about half the study
         "The rate is far too high. Survivors add their time, up to the end, to the total.",
     )
+    error = rate / np.sqrt(n * dying)
+    need(
+        abs(found.mean() / rate - 1) > 0.3 or found.std() < 1.6 * error,
+        "The simulated studies see too few deaths. Follow all n patients as far as `end`, which "
+        "needn't be 1.",
+    )
     compare(
         found.mean(),
         rate,
@@ -210,7 +221,6 @@ def rate_replicates(answer: Answer, rng: Generator) -> None:
         otherwise="The replicates should centre on the data's rate. Simulate lifetimes whose "
         "mean is 1/rate, and divide the deaths seen by the time followed.",
     )
-    error = rate / np.sqrt(n * dying)
     compare(
         found.std(),
         error,

@@ -163,11 +163,12 @@ def missing_bounds(answer: Answer, rng: Generator) -> None:
 def sex_gap(answer: Answer, rng: Generator) -> None:
     n, visits, gap = 14, 8, rng.uniform(2, 6)
     levels = np.append(22 + gap + 2 * bell(n, rng), 22 + 2 * bell(n, rng))
+    growth = np.outer(np.repeat([1, 0.2], n), np.linspace(-0.5, 0.5, visits))
     table = pd.DataFrame(
         {
             "child": np.repeat([f"C{i}" for i in range(2 * n)], visits),
             "sex": np.repeat(["male", "female"], n * visits),
-            "distance_mm": np.add.outer(levels, 0.3 * bell(visits, rng)).ravel(),
+            "distance_mm": (levels[:, None] + growth).ravel(),
         }
     )
     estimate, ends = estimate_and_ends(answer(table))
@@ -177,6 +178,8 @@ def sex_gap(answer: Answer, rng: Generator) -> None:
         0.01,
         mistakes={
             "The sign is reversed. Take boys minus girls.": -gap,
+            "Only each child's first row is used. Let all of their rows count.": gap - 0.4,
+            "Only each child's last row is used. Let all of their rows count.": gap + 0.4,
             "That is the mean of all the children. The design 'clusters' can't compare groups.": (
                 levels.mean()
             ),
@@ -279,6 +282,9 @@ def adjusted_gap(answer: Answer, rng: Generator) -> None:
             "Race is left out of the regression.": fit(weight)[0],
             "The mother's weight is left out of the regression.": fit(race == 2, race == 3)[0],
             "The sign is reversed. Take smokers minus non-smokers.": -right,
+            "That is the coefficient of the mother's weight. Pick the row for smoker by name.": (
+                np.linalg.lstsq(np.c_[weight, np.ones(60), smoker, race == 2, race == 3], y)[0][0]
+            ),
         },
         otherwise="Regress on all three columns, and take the coefficient of smoker.",
     )

@@ -13,6 +13,8 @@ def _(lows, highs, truth):
 
 wrong("miss_rates", "swapped")(lambda lo, hi, t: (np.mean(lo > t), np.mean(hi < t)))
 wrong("miss_rates", "exactly on")(lambda lo, hi, t: (np.mean(hi <= t), np.mean(lo >= t)))
+wrong("miss_rates", "high end equals")(lambda lo, hi, t: (np.mean(hi <= t), np.mean(lo > t)))
+wrong("miss_rates", "low end equals")(lambda lo, hi, t: (np.mean(hi < t), np.mean(lo >= t)))
 wrong("miss_rates", "wrong ends")(lambda lo, hi, t: (np.mean(lo < t), np.mean(hi > t)))
 
 
@@ -35,6 +37,11 @@ def _(estimate, error, replicates, errors, level):
 @wrong("upper_bound", "its own standard error")
 def _(estimate, error, replicates, errors, level):
     return estimate - error * np.quantile((replicates - estimate) / error, 1 - level)
+
+
+@wrong("upper_bound", "counts from 0 to 100")
+def _(estimate, error, replicates, errors, level):
+    return estimate - error * np.percentile((replicates - estimate) / errors, 1 - level)
 
 
 def root(limit, events, z=1.959964):
@@ -89,6 +96,17 @@ wrong("expanded_bca", "plain BCa")(lambda *arguments: bca(*arguments, expand=Fal
 wrong("expanded_bca", "wrong sign")(lambda *arguments: bca(*arguments, sign=-1))
 wrong("expanded_bca", "Use `level`")(lambda *arguments: bca(*arguments[:3], 0.95))
 wrong("expanded_bca", "whole rows")(lambda rows, statistic, *_: statistic(np.delete(rows, 0)))
+
+
+@wrong("expanded_bca", "counts from 0 to 100")
+def _(rows, statistic, replicates, level):
+    ends = bca(rows, statistic, replicates, level)
+    return np.percentile(replicates, [np.mean(replicates < end) for end in ends])
+
+
+@wrong("expanded_bca", "the two levels")
+def _(rows, statistic, replicates, level):
+    return [np.mean(replicates < end) for end in bca(rows, statistic, replicates, level)]
 
 
 @right("risk_gap")

@@ -85,6 +85,13 @@ def _(sample, h, b, rng):
     return (sample.mean() + sample.std() * (values - values.mean(axis=0)) / values.std(axis=0)).T
 
 
+@wrong("shrunk_resamples", "each resample's own")
+def _(sample, h, b, rng):
+    values = smooth(sample, h, b, rng)
+    means = values.mean(axis=1, keepdims=True)
+    return means + (values - means) / np.hypot(1, h / sample.std())
+
+
 def lifetimes(times, events, b, rng):
     return -np.log(rng.random((b, len(times)))) * times.sum() / events.sum()
 
@@ -110,6 +117,12 @@ def _(times, events, end, b, rng):
 def _(times, events, end, b, rng):
     studies = lifetimes(times, events, b, rng)
     return (studies < end).sum(axis=1) / studies.sum(axis=1)
+
+
+@wrong("rate_replicates", "needn't be 1")
+def _(times, events, end, b, rng):
+    studies = lifetimes(times, events, b, rng)
+    return (studies < 1).sum(axis=1) / studies.clip(max=1).sum(axis=1)
 
 
 @wrong("rate_replicates", "resamples the patients")

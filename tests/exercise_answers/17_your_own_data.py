@@ -91,6 +91,8 @@ def children(table):
 
 right("sex_gap")(lambda table: by_sex(children(table)))
 wrong("sex_gap", "one by one")(by_sex)
+wrong("sex_gap", "first row")(lambda table: by_sex(table.drop_duplicates("child")))
+wrong("sex_gap", "last row")(lambda table: by_sex(table.drop_duplicates("child", keep="last")))
 wrong("sex_gap", "sign is reversed")(lambda table: by_sex(children(table), ("female", "male")))
 wrong("sex_gap", "can't compare groups")(
     lambda table: three(table, "clusters", outcome="distance_mm", cluster="child")
@@ -139,3 +141,12 @@ def regressing(*others, **roles):
 wrong("adjusted_gap", "only codes")(regressing("mother_weight_lb", "race"))
 wrong("adjusted_gap", "Race is left out")(regressing("mother_weight_lb"))
 wrong("adjusted_gap", "weight is left out")(regressing(categories=["race"]))
+wrong("adjusted_gap", "by name")(
+    lambda table: three(
+        table,
+        "regression",
+        outcome="birth_weight_g",
+        predictors=["mother_weight_lb", "smoker"],
+        categories=["race"],
+    )
+)
