@@ -54,13 +54,17 @@ def numbers(value: Any, shape: int | tuple[int, ...] | None = None) -> Floats:
             ndmin=1,
         )
     except (TypeError, ValueError):
-        raise Mistake(
-            f"It should return numbers, but it returns a {type(value).__name__}."
-        ) from None
+        if isinstance(value, tuple | list):
+            raise Mistake(
+                "Something in what it returns isn't a plain number. If it is an interval, unpack "
+                "it first, as in `low, high = interval`."
+            ) from None
+        raise Mistake(f"It should return numbers, not a {type(value).__name__}.") from None
     wanted = (shape,) if isinstance(shape, int) else shape
     if wanted is not None and array.shape != wanted:
         expected, found = (" by ".join(f"{n:,}" for n in s) for s in (wanted, array.shape))
-        raise Mistake(f"It should return {expected} number(s) here, but it returns {found}.")
+        noun = "number" if expected == "1" else "numbers"
+        raise Mistake(f"It should return {expected} {noun} here, but it returns {found}.")
     need(np.isfinite(array).all(), "It returns NaN or infinity. Look for a division by zero.")
     return array
 
@@ -100,10 +104,14 @@ def compare(
 def uses_rng(run: Callable[[Generator], Any], rng: Generator) -> None:
     """Insist that `run(generator)` draws from the generator that it is given."""
     own = np.random.default_rng(rng.integers(2**63))
-    before = own.bit_generator.state, getattr(own.bit_generator.seed_seq, "n_children_spawned", 0)
+
+    def state() -> Any:
+        return own.bit_generator.state, getattr(own.bit_generator.seed_seq, "n_children_spawned", 0)
+
+    before = state()
     run(own)
     need(
-        (own.bit_generator.state, getattr(own.bit_generator.seed_seq, "n_children_spawned", 0))
-        != before,
-        "It never draws from the `rng` that it is given. Don't seed a new generator inside it.",
+        state() != before,
+        "It never draws from the `rng` that it is given. Don't seed a new generator inside it, "
+        "and write `rng.` in place of `np.random.`.",
     )
