@@ -23,6 +23,7 @@ napoleon_use_ivar = True
 
 html_theme = "sphinx_book_theme"
 html_theme_options = {"navbar_persistent": [], "use_fullscreen_button": False}
+html_use_index = False
 html_static_path = ["_static"]
 html_css_files = ["course.css"]
 html_math_renderer = "svg"

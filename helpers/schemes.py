@@ -104,8 +104,7 @@ class _Blocks(Scheme):
         return int(min(samples.sizes) / self.length)
 
     def sampler(self, samples: Samples) -> Draw:
-        if self.n_units(samples) < 2:
-            n = min(samples.sizes)
+        if (n := min(samples.sizes)) < 2 * self.length:
             raise ValueError(
                 f"Blocks of {self.length:g} are too long for {n} rows: the resamples would barely "
                 f"differ. The limit is {n // 2}, and a tenth of the rows or less works better."
@@ -150,6 +149,10 @@ class StationaryBlocks(_Blocks):
 
     def __init__(self, length: float) -> None:
         self.length = real("The mean block length", length, at_least=1)
+
+    def n_units(self, samples: Samples) -> int:
+        # Long blocks hold more rows, so a typical row lies in a block of 2·length − 1.
+        return max(2, int(min(samples.sizes) / (2 * self.length - 1)))
 
     def rows(self, n: int, size: int, rng: np.random.Generator) -> Rows:
         # The batch is laid end to end. A block begins at each resample's start, and after

@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-from importlib import metadata
 
 import pytest
 
@@ -33,11 +32,9 @@ def test_start_unpacks_a_course_that_reproduces(source, tmp_path):
         (package,) = tmp_path.glob("*.whl")
     else:
         package = f"git+{COURSE_ROOT.as_uri()}"
-    # The versions under test, so that only the packaging can make a difference.
-    pins = [
-        f"{d.name}=={d.version}" for d in metadata.distributions() if d.name != "resampling-course"
-    ]
-    (tmp_path / "pins.txt").write_text("\n".join(pins))
+    # The locked versions, so that only the packaging can make a difference.
+    export = ["--frozen", "--no-hashes", "--no-emit-project", "-o", tmp_path / "pins.txt"]
+    run("uv", "export", *export, folder=COURSE_ROOT)
     scripts = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
     run("uv", "venv", "--python", sys.executable, "env", folder=tmp_path)
     run("uv", "pip", "install", "--python", "env", "-c", "pins.txt", package, folder=tmp_path)

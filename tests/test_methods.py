@@ -84,6 +84,16 @@ def test_every_scheme_gives_a_table_the_rows_that_it_gives_a_column(scheme):
     assert of_table.replicates == approx(hp.bootstrap(X, statistic=np.mean, **options).replicates)
 
 
+@pytest.mark.parametrize(
+    ("blocks", "n_units"), [(hp.CircularBlocks, 20), (hp.StationaryBlocks, 10)]
+)
+def test_blocks_count_as_units(blocks, n_units):
+    assert (
+        hp.bootstrap(range(200), statistic=np.mean, scheme=blocks(10), n_resamples=9).n_units
+        == n_units
+    )
+
+
 def test_a_row_with_no_cluster_can_be_dropped():
     table = pd.DataFrame({"y": X, "ward": [None, *"aaabbbccc"]})
     result = hp.bootstrap_regression("y ~ 1", table, clusters="ward", missing="drop", rng=1)
@@ -311,7 +321,7 @@ def test_quantities_match_the_models_own_predictions():
 def test_quantities_of_a_small_linear_model_get_students_interval():
     fit = smf.ols("birth_weight_g ~ mother_weight_lb", BIRTHS[::27]).fit()
     result = hp.quantities_of_interest(fit, at={"mother_weight_lb": 150}, n_draws=200_000, rng=1)
-    expected = fit.get_prediction({"mother_weight_lb": [150]})
+    expected = fit.get_prediction(pd.DataFrame({"mother_weight_lb": [150]}))
     assert tuple(result.interval()) == approx(expected.conf_int()[0], abs=expected.se_mean[0] / 15)
 
 

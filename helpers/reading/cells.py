@@ -46,12 +46,13 @@ def check_file(path: Path) -> None:
 def read_workbook(path: Path, sheet: str | None) -> Cells:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    merges = path.suffix.lower() != ".ods"  # calamine knows of them only in Excel's formats
     try:
         with CalamineWorkbook.from_path(path) as book:
             if sheet is not None:
                 one_of("sheet", sheet, book.sheet_names)
             sheets = {
-                name: _sheet_rows(book.get_sheet_by_name(name))
+                name: _sheet_rows(book.get_sheet_by_name(name, load_merged_cells=merges))
                 for name in (book.sheet_names if sheet is None else [sheet])
             }
     except CalamineError as error:
