@@ -11,6 +11,7 @@ import numpy as np
 from helpers._arguments import Floats, Rows, Seed, count, generator, one_of
 from helpers._batches import in_batches
 from helpers._fast.case_fits import CaseFits
+from helpers._fast.moments import cells_to_count
 from helpers._formulas import Design, build_design
 from helpers._inputs import check_labels
 from helpers._ties import amplification
@@ -98,7 +99,7 @@ def bootstrap_regression(
                 return cases(draw_counts(n, size, rng, groups), with_errors)
             return add_noise(fit, noise(size, rng), with_errors, groups)
 
-        return in_batches(batch, n_resamples, n)
+        return in_batches(batch, n_resamples, cells_to_count(n) if scheme == "case" else n)
 
     def studentizer(standard_error: Any) -> tuple[Floats, Floats, Floats]:
         if standard_error is not None:

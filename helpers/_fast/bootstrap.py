@@ -4,7 +4,12 @@ import numpy as np
 
 from helpers._arguments import Floats
 from helpers._batches import in_batches
-from helpers._fast.moments import correlation_from_means, correlation_terms, row_counts
+from helpers._fast.moments import (
+    cells_to_count,
+    correlation_from_means,
+    correlation_terms,
+    row_counts,
+)
 from helpers._fast.rows import random_rows
 from helpers._statistic import Statistic
 from helpers.statistics import correlation
@@ -39,4 +44,4 @@ def correlations(x: Floats, y: Floats, total: int, rng: np.random.Generator) -> 
             values[unsafe] = correlation(x[rows[unsafe]], y[rows[unsafe]])
         return values
 
-    return in_batches(batch, total, n)
+    return in_batches(batch, total, cells_to_count(n))

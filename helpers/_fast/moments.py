@@ -5,6 +5,11 @@ import numpy as np
 from helpers._arguments import Floats, Rows
 
 
+def cells_to_count(n: int) -> int:
+    """Work by counts has more fixed cost per batch, so its batches are four times as large."""
+    return n // 4 + 1
+
+
 def row_counts(rows: Rows, n: int) -> Floats:
     """How often each of n rows appears in each resample."""
     counts = np.zeros(rows.size)

@@ -52,7 +52,7 @@ def read_workbook(path: Path, sheet: str | None) -> Cells:
             if sheet is not None:
                 one_of("sheet", sheet, book.sheet_names)
             sheets = {
-                name: _sheet_rows(book.get_sheet_by_name(name, load_merged_cells=merges))
+                name: _sheet_rows(book.get_sheet_by_name(name, load_merged_cells=merges), merges)
                 for name in (book.sheet_names if sheet is None else [sheet])
             }
     except CalamineError as error:
@@ -78,10 +78,10 @@ def read_workbook(path: Path, sheet: str | None) -> Cells:
     return Cells(found[candidates[0]] if candidates else {})
 
 
-def _sheet_rows(sheet: Any) -> list[list[Any]]:
+def _sheet_rows(sheet: Any, merges: bool) -> list[list[Any]]:
     """A cell merged down a column, such as a patient's number, belongs to each of its rows."""
     rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges if merges else []:
         for row in rows[top + 1 : bottom + 1] if left == right else []:
             if any(cell != "" for cell in row) and left < len(row):
                 row[left] = rows[top][left]

@@ -10,9 +10,9 @@ from helpers.datasets import COURSE_ROOT
 from tests.benchmarks.measuring import heading, row
 
 TIME_SLIDERS = """
-import time, timeit
+import time as clock, timeit
 from helpers.teaching.sliders import SHOWN
-finished = time.time()
+finished = clock.time()
 print(finished, max(
     min(timeit.repeat(lambda: experiment.picture(settings), number=1, repeat=3))
     for experiment in SHOWN.values() for settings in [experiment.start, *experiment.extremes()]
