@@ -6,11 +6,13 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   - formulaic
+  - hypothesis
   - ipywidgets
   - jupyterlab
   - matplotlib-base
   - nbval
   - numpy
+  - openpyxl
   - pandas
   - scikit-learn
   - scipy

@@ -10,7 +10,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from helpers.classroom.cli import main
-from helpers.classroom.exercise_source import find_exercises, is_answer, is_test
+from helpers.classroom.exercise_source import find_exercises, is_answer, is_test, write_learner_copy
 from helpers.classroom.intake import collect
 from helpers.classroom.start import copy_course
 from helpers.datasets import COURSE_ROOT
@@ -108,6 +108,7 @@ def made_up_class(course):
             FULL,
             "&lt;b&gt;é",
         ),
+        "broken text": (body("return '\ud800'"), None, "could not be run"),
         "damaged": ("{ not a notebook", None, "can&#39;t be read"),
         "lesson": (
             nbformat.read(COURSE_ROOT / "notebooks" / f"{NAME}.ipynb", 4),
@@ -124,6 +125,16 @@ def test_the_hand_out_holds_no_solution(course):
     for secret in ("SOLUTION", "x + x", "1234", "Why this works", "model answer", ".ipynb)"):
         assert secret not in text
     assert main(["assign", "02", "--out", str(course / "handout")]) == 1
+
+
+def test_regenerating_a_learners_copy_never_overwrites_answers(course):
+    (exercise,) = find_exercises(course, ["02"])
+    target = write_learner_copy(exercise)
+    assert "Doubling" in target.read_text("utf-8")
+    nbformat.write(answered(course), target)
+    with pytest.raises(ValueError, match="someone's work"):
+        write_learner_copy(exercise)
+    assert "Mine." in target.read_text("utf-8")
 
 
 def test_a_class_is_graded(course, tmp_path, capsys):

@@ -105,6 +105,11 @@ def find_exercises(course: Path, names: list[str] | None = None) -> list[Exercis
 
 def write_learner_copy(exercise: Exercise) -> Path:
     target = exercise.path.parent.parent / exercise.path.name
+    cells = nbformat.read(target, as_version=4).cells if target.exists() else []
+    answers = [cell.source for cell in cells if is_answer(cell)]
+    answered = any(CODE_STUB not in text and TEXT_STUB not in text for text in answers)
+    if answered or any(cell.get("outputs") for cell in cells):
+        raise ValueError(f"{target} holds someone's work. Rename it to get a fresh copy.")
     write_notebook(exercise.for_self_study(), target)
     return target
 

@@ -11,6 +11,10 @@ from helpers.classroom.running import Failure, Limits, Step, run
 
 # In case the student has reused the name `hp`, or replaced its check.
 RESTORE = "import helpers as hp; vars(hp).pop('check', None)\n"
+# Cells that call the student's functions again, for show, would cost a second time limit.
+ONLY_DISPLAYS = re.compile(
+    r"\s*(hp\.(progress|check)\([^()]*\)\s*)+|with hp\.once_answered\(\):(\n+ .*)*"
+)
 
 
 @dataclass(frozen=True)
@@ -74,13 +78,13 @@ def grade(submission: Submission, limits: Limits) -> Graded:
         elif cell.cell_type == "code" and is_answer(cell):
             own_steps += range(len(steps), len(steps) + len(answers[place]))
             steps += [Step(code) for code in answers[place]]
-        elif cell.cell_type == "code" and not _only_displays(cell.source):
+        elif cell.cell_type == "code" and not ONLY_DISPLAYS.fullmatch(cell.source):
             # The student's version may add an import; the original then restores the rest.
             steps += [Step(code, is_extra=True) for code in answers[place]] + [Step(cell.source)]
         steps += [Step(code, is_extra=True) for code in extras[place]]
     try:
         outcomes = run(steps, exercise.path.parent.parent, limits)
-    except (RuntimeError, OSError) as error:
+    except Exception as error:  # whatever one submission does, the rest must still be graded
         graded.notes.append(f"It could not be run: {error}")
         return graded
     for heading, cell, place, own in tests:
@@ -108,7 +112,7 @@ def _sort_cells(
         if place is None:
             place = _place_by_content(cell.kind, cell.source, originals, anchor)
         if place is None:
-            if cell.kind == "code" and not _only_displays(cell.source):
+            if cell.kind == "code" and not ONLY_DISPLAYS.fullmatch(cell.source):
                 extras[anchor].append(cell.source)
         elif not is_test(originals[place]):
             anchor = place
@@ -130,15 +134,6 @@ def _place_by_content(kind: str, source: str, originals: list[Any], anchor: int)
         ):
             return place
     return None
-
-
-def _only_displays(source: str) -> bool:
-    """Cells that call the student's functions again for show would cost a second time limit."""
-    return bool(
-        re.fullmatch(
-            r"\s*(hp\.(progress|check)\(.*\)\s*)+|with hp\.once_answered\(\):(\n+ .*)*", source
-        )
-    )
 
 
 def _explain(failure: Failure, broken: Failure | None, test: Any) -> str:

@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect
 
+expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 expect.set_options(timeout=90_000)
 
 

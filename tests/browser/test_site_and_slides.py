@@ -7,11 +7,11 @@ from urllib.parse import unquote, urlparse
 from urllib.request import url2pathname
 
 import pytest
-from playwright.sync_api import expect
 
 from helpers.classroom.cli import main
 from helpers.datasets import COURSE_ROOT
 
+expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 LESSONS = sorted(path.stem for path in (COURSE_ROOT / "notebooks").glob("*.ipynb"))
 POOR_IMAGES = (
     "images => images.filter(i => !i.naturalWidth || !i.alt || /\\.png$/.test(i.alt)).length"
