@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+import helpers as hp
 from helpers.teaching.judging import (
     Answer,
     Generator,
@@ -288,9 +289,11 @@ def adjusted_gap(answer: Answer, rng: Generator) -> None:
         },
         otherwise="Regress on all three columns, and take the coefficient of smoker.",
     )
+    coded = table.assign(second=race == 2, third=race == 3)
+    default = hp.bootstrap_regression("birth_weight_g ~ . - race", coded, n_resamples=2000, rng=rng)
     compare(
         ends,
-        around(right, error),
+        [end["smoker"] for end in default.interval()],
         1.2 * error,
         otherwise="The estimate is right, but the ends aren't those of its 95% interval.",
     )
