@@ -115,7 +115,7 @@ def bootstrap_regression(
         name=f"coefficients of {formula}",
         description=f"{DESCRIPTIONS[scheme]} of {design.rows.describe()}"
         + ("" if groups is None else f" in {groups.max() + 1:,} clusters"),
-        n_units=n if groups is None else groups.max() + 1,
+        n_units=n if groups is None else int(groups.max()) + 1,
         auto=("studentized", "expanded") if robust else ("expanded",),
         methods=methods,
         labels=design.terms,
@@ -145,7 +145,7 @@ def leave_out_units(estimate: Callable[[Floats], Floats], n: int, groups: Rows |
     def without(start: int, size: int) -> Floats:
         return estimate(1.0 * (units != np.arange(start, start + size)[:, None]))
 
-    return in_batches(without, units.max() + 1, n)
+    return in_batches(without, int(units.max()) + 1, n)
 
 
 def _noise(

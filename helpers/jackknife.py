@@ -35,7 +35,7 @@ def leave_out(
             rows[which] = [np.flatnonzero(groups != group) for group in left_out]
         return statistic(samples.take(rows))
 
-    return in_batches(without, n if groups is None else groups.max() + 1, samples.n_cells)
+    return in_batches(without, n if groups is None else int(groups.max()) + 1, samples.n_cells)
 
 
 def jackknife(

@@ -32,7 +32,7 @@ def invert_triangle(r: Floats, shift: Floats, n_rows: int, terms: Sequence[str] 
     lengths = np.linalg.norm(r, axis=0)
     floor = RANK_TOLERANCE * lengths + 1e-14 * np.abs(shift) * np.sqrt(n_rows)
     if (redundant := np.abs(np.diag(r)) <= floor).any():
-        name = repr(terms[redundant.argmax()]) if len(terms) else "A term"
+        name = repr(terms[int(redundant.argmax())]) if len(terms) else "A term"
         raise SingularFit(
             f"{name} is constant, or a combination of other terms, so its effect can't be "
             "estimated. Remove it from the formula."

@@ -18,7 +18,7 @@ Draw = Callable[[int, np.random.Generator], list[Any]]
 
 def draw_counts(n: int, size: int, rng: np.random.Generator, groups: Rows | None = None) -> Floats:
     """A batch of case or cluster resamples, each as how often it drew each of the n rows."""
-    n_units = n if groups is None else groups.max() + 1
+    n_units = n if groups is None else int(groups.max()) + 1
     counts = row_counts(random_rows(n_units, size, rng), n_units)
     return counts if groups is None else counts[:, groups]
 
@@ -163,7 +163,7 @@ class StationaryBlocks(_Blocks):
             places = (
                 reached + rng.geometric(1 / self.length, int(size * n / self.length) + 9).cumsum()
             )
-            begins[places[places < size * n]], reached = True, places[-1]
+            begins[places[places < size * n]], reached = True, int(places[-1])
         edges = np.flatnonzero(begins)
         jumps = rng.integers(n, size=len(edges) - 1) - edges[:-1]
         return (np.repeat(jumps, np.diff(edges)) + np.arange(size * n)).reshape(size, n)

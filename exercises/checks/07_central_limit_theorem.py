@@ -15,7 +15,7 @@ from helpers.teaching.judging import (
 )
 
 
-def allowance(share: float | np.ndarray, total: int) -> np.ndarray:
+def allowance(share: float | np.ndarray, total: int) -> float | np.ndarray:
     """Six Monte Carlo errors of a share, and a few counts more for the skew of a small one."""
     return 6 * np.sqrt(share * (1 - share) / total) + 5 / total
 
@@ -173,7 +173,9 @@ def risk_misses(answer: Answer, rng: Generator) -> None:
     for risk in expected / n, 1 - expected / n, rng.uniform(0.3, 0.7):
         chances, distance = stats.binom.pmf(events, n, risk), events / n - risk
 
-        def misses(sd: np.ndarray, p: np.ndarray = chances, d: np.ndarray = distance) -> np.ndarray:
+        def misses(
+            sd: float | np.ndarray, p: np.ndarray = chances, d: np.ndarray = distance
+        ) -> np.ndarray:
             return np.array([p @ (side * d * np.sqrt(n) > 1.96 * sd) for side in (-1, 1)])
 
         right = misses(ones.std(axis=1))

@@ -226,8 +226,8 @@ def adjusted_p(answer: Answer, rng: Generator) -> None:
     sizes = np.abs(signed)
     k = np.sum(sizes.max(axis=1) >= best)
 
-    def p(count: float) -> float:
-        return (count + 1) / (b + 1)
+    def p(count: np.integer) -> float:
+        return (int(count) + 1) / (b + 1)
 
     compare(
         found,

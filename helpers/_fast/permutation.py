@@ -103,7 +103,7 @@ def _meet_in_the_middle(
     for left, right in halves:
         left, right = np.sort(left)[::-1], np.sort(right)
         counts += [
-            len(left) * len(right),
+            np.int64(len(left) * len(right)),
             right.searchsorted(observed - near - left, "left").sum(),
             right.searchsorted(observed + near - left, "right").sum(),
             right.searchsorted(far - left, "left").sum(),
