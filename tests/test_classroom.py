@@ -163,6 +163,7 @@ def test_a_class_is_graded(course, tmp_path, capsys):
         (page,) = [p for p in pages if f"Feedback for {student.split(' <')[0]}" in p]
         assert words in page
         assert "1234" not in page
+        assert ".py, line" not in page
         assert "SOLUTION" not in page
     written = (out / "written_answers.html").read_text("utf-8")
     assert ("&lt;script&gt;" in written, "<script>" in written) == (True, False)

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import queue
+import re
 import shutil
 import subprocess
 import tempfile
@@ -140,10 +141,15 @@ def _execute(manager: Any, client: Any, code: str, seconds: float) -> Failure | 
             continue
         if reply["msg_type"] != "execute_reply":
             continue
-        content = reply["content"]
-        if content["status"] == "ok":
-            return None
-        if "MemoryError" in content.get("ename", ""):
-            return Failure("", "It asked for more memory than is allowed.")
-        return Failure(content.get("ename", "Error"), content.get("evalue", "")[:500])
+        return None if reply["content"]["status"] == "ok" else _in_plain_words(reply["content"])
     return Failure("", f"It was stopped after {seconds:g} seconds. Look for an endless loop.")
+
+
+def _in_plain_words(error: dict[str, Any]) -> Failure:
+    kind, message = error.get("ename", "Error"), error.get("evalue", "")[:500]
+    if "MemoryError" in kind:
+        return Failure("", "It asked for more memory than is allowed.")
+    # A student knows neither Python's private name for an unfinished line, nor the kernel's
+    # name for a cell.
+    kind = "SyntaxError" if kind == "_IncompleteInputError" else kind
+    return Failure(kind, re.sub(r"\((?:\d+\.py|<\w+>), (line \d+)\)$", r"(\1)", message))
