@@ -13,6 +13,10 @@ QUIET_SECONDS = 2.0
 
 Item = TypeVar("Item")
 
+# glibc keeps freed memory only up to twice the largest block that it has seen freed (mallopt(3)).
+# Without this block, which is never touched, every batch would fetch its pages from the system.
+np.empty(2**24, dtype=np.uint8)
+
 
 def in_batches(compute: Callable[[int, int], Floats], total: int, n_cells: int) -> Floats:
     """Stack `compute(start, size)` over `total` items of `n_cells` numbers each.

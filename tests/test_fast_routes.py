@@ -1,6 +1,9 @@
 """Each faster route against the plain route that it stands in for."""
 
 import itertools
+import platform
+import subprocess
+import sys
 from functools import partial
 
 import numpy as np
@@ -12,6 +15,7 @@ from scipy import stats
 import helpers as hp
 from helpers._fast.case_fits import CaseFits
 from helpers._fast.coverage import intervals_of_means
+from helpers._fast.moments import row_counts
 from helpers._fast.permutation import subset_sums
 from helpers._fast.rows import random_rows
 from helpers._fast.triangle import triangle_from_products
@@ -164,3 +168,25 @@ def test_the_triangle_from_products(order, rng):
     assert np.abs(triangle_from_products(rows)) == approx(np.abs(np.linalg.qr(rows, mode="r")))
     rows[:, 3] = rows[:, 2] + 1e-6 * rows[:, 3]
     assert triangle_from_products(rows) is None
+
+
+@pytest.mark.parametrize("n", [1, 255, 256, 65_536])
+def test_counts_hold_a_row_that_is_drawn_every_time(n):
+    rows = np.stack([np.full(n, n - 1), np.random.default_rng(n).integers(n, size=n)])
+    expected = [np.bincount(resample, minlength=n) for resample in rows]
+    np.testing.assert_array_equal(row_counts(rows, n), expected)
+
+
+PAGES_FETCHED = """
+import resource, numpy as np, helpers as hp
+x, y = np.random.default_rng(0).normal(size=(2, 1000))
+before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+hp.bootstrap(x, y, statistic=hp.correlation, paired=True, rng=1)
+print(resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before)
+"""
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="concerns glibc's allocator")
+def test_batches_reuse_their_memory_in_a_new_process():
+    pages = int(subprocess.check_output([sys.executable, "-c", PAGES_FETCHED]))
+    assert pages * 4096 < 20e6  # a batch holds about 5 MB, and there are 39 of them

@@ -1,6 +1,7 @@
 """Sums over resamples as one matrix product: how often each row was drawn, times its terms."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from helpers._arguments import Floats, Rows
 
@@ -12,10 +13,11 @@ def cells_to_count(n: int) -> int:
 
 def row_counts(rows: Rows, n: int) -> Floats:
     """How often each of n rows appears in each resample."""
-    counts = np.zeros(rows.size)
-    offsets = np.arange(0, rows.size, n, dtype=np.min_scalar_type(rows.size))[:, None]
-    np.add.at(counts, (rows + offsets).ravel().astype(np.intp, copy=False), 1.0)
-    return counts.reshape(-1, n)
+    # A sparse matrix adds up its repeated entries, faster than np.bincount counts them.
+    ones = np.ones(rows.size, dtype=np.min_scalar_type(n))
+    starts = np.arange(0, rows.size + 1, n, dtype=np.int32)
+    drawn = csr_array((ones, rows.ravel().astype(np.int32), starts), shape=rows.shape)
+    return drawn.toarray().astype(float)
 
 
 def correlation_terms(x: Floats, y: Floats) -> Floats:

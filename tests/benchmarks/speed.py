@@ -1,5 +1,6 @@
 """`helpers` beside its peers, and how its cost grows."""
 
+import multiprocessing
 import subprocess
 import sys
 from functools import partial
@@ -18,19 +19,25 @@ def bca(statistic, n, n_resamples):
     ).interval("bca")
 
 
+def run_race(place):
+    race = list(races())[place]
+    ours = best_seconds(race.ours)
+    times = {peer: best_seconds(peer) for peer in race.theirs}
+    best = min(times, key=times.get)
+    np.testing.assert_allclose(race.ours(), best(), rtol=0, atol=race.tolerance, err_msg=race.work)
+    memory = (f"{peak_megabytes(run):.1f}" for run in (race.ours, best))
+    timing = f"{1000 * ours:,.1f}", f"{1000 * times[best]:,.0f}", f"{times[best] / ours:,.1f}×"
+    return race.work, race.peer, *timing, f"{race.target}×", *memory
+
+
 def main():
     heading(
         "Work (B = 10,000)", "Peer", "Ours, ms", "Peer, ms", "Ratio", "Aim", "Ours, MB", "Peer, MB"
     )
-    for race in races():
-        times = {peer: best_seconds(peer) for peer in race.theirs}
-        best, ours = min(times, key=times.get), best_seconds(race.ours)
-        np.testing.assert_allclose(
-            race.ours(), best(), rtol=0, atol=race.tolerance, err_msg=race.work
-        )
-        memory = (f"{peak_megabytes(run):.1f}" for run in (race.ours, best))
-        timing = f"{1000 * ours:,.1f}", f"{1000 * times[best]:,.0f}", f"{times[best] / ours:,.1f}×"
-        row(race.work, race.peer, *timing, f"{race.target}×", *memory)
+    # A new process for each, so that no race gains from what an earlier one left in memory.
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        for cells in pool.imap(run_race, range(len(list(races())))):
+            row(*cells)
 
     heading(
         "Time of a BCa interval, relative to n = 3,000 and B = 2,000",
