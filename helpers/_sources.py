@@ -1,7 +1,9 @@
 """Tables too large to load: read a chunk at a time, or only chosen rows."""
 
+import itertools
 import os
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,7 @@ from helpers._batches import with_progress
 
 HEAD_ROWS = 1000
 CHUNK_ROWS = 2**16
+NPY_CHUNK_BYTES = 2**21
 
 
 class Source:
@@ -65,14 +68,23 @@ class NpyFile(Source):
         self.head = as_table(np.array(mapped[:HEAD_ROWS]))
 
     def chunks(self, columns: list[str]) -> Iterator[Any]:
-        buffer = np.empty(max(1, 2**20 // self._dtype.itemsize), self._dtype)
-        with self._path.open("rb") as file:
+        """A thread fills one buffer while the caller works on the other."""
+        size = max(1, min(CHUNK_ROWS, NPY_CHUNK_BYTES // self._dtype.itemsize))
+        buffers = itertools.cycle(np.empty((2, size), self._dtype))
+
+        def read(start: int) -> Any:
+            chunk = next(buffers)[: self.n_rows - start]
+            if file.readinto(chunk.view(np.uint8).data) < chunk.nbytes:
+                raise ValueError(f"{self._path.name} was cut short while it was being read.")
+            return chunk
+
+        with self._path.open("rb") as file, ThreadPoolExecutor(1) as reader:
             file.seek(self._offset)
-            for start in range(0, self.n_rows, len(buffer)):
-                chunk = buffer[: self.n_rows - start]
-                if file.readinto(chunk.view(np.uint8).data) < chunk.nbytes:
-                    raise ValueError(f"{self._path.name} was cut short while it was being read.")
+            coming = reader.submit(read, 0)
+            for start in range(size, self.n_rows, size):
+                chunk, coming = coming.result(), reader.submit(read, start)
                 yield chunk
+            yield coming.result()
 
     def take(self, rows: Rows, columns: list[str]) -> pd.DataFrame:
         width, found = self._dtype.itemsize, bytearray()

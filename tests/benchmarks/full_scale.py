@@ -1,4 +1,4 @@
-"""Regression on 10^8 simulated rows. It needs Linux, and 3.2 GB in the temporary folder."""
+"""Regression on 10^8 simulated rows. It needs Linux, and 5 GB in the temporary folder."""
 
 import multiprocessing
 import os
@@ -14,7 +14,7 @@ import helpers as hp
 from tests.benchmarks.measuring import heading, row
 
 FORMULA, KNOWN = "y ~ x1 + x2 + x3", np.array([4, 3, 2, 1])
-N_ROWS, N_REPLICATIONS = 10**8, 10_000
+N_ROWS, N_REPLICATIONS, N_TIMINGS = 10**8, 10_000, 5
 
 
 def just_read(path):
@@ -51,11 +51,13 @@ def timed(work, path, cold):
 
 
 def report(name, work, path):
-    runs = []
-    for cold in (True, False):
-        with multiprocessing.get_context("spawn").Pool(1) as pool:
-            runs.append(pool.apply(timed, (work, path, cold)))
-    row(name, *(f"{seconds:.2f}" for seconds, _ in runs), f"{max(mb for _, mb in runs):.0f}")
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        runs = [pool.apply(timed, (work, path, cold)) for cold in [True, False] * N_TIMINGS]
+    seconds, megabytes = np.transpose(runs)
+    cold, cached = (
+        f"{np.median(t):.2f} ({t.min():.2f}–{t.max():.2f})" for t in seconds.reshape(-1, 2).T
+    )
+    row(name, cold, cached, f"{megabytes.max():.0f}")
 
 
 def holds_known(path, seed):
