@@ -164,7 +164,7 @@ def test_intervals_from_shared_resamples(method, rng):
 
 @pytest.mark.parametrize("order", "CF")
 def test_the_triangle_from_products(order, rng):
-    rows = np.array(rng.normal(size=(50, 4)), order=order)
+    rows = np.array(rng.normal(size=(20_000, 4)), order=order)
     assert np.abs(triangle_from_products(rows)) == approx(np.abs(np.linalg.qr(rows, mode="r")))
     rows[:, 3] = rows[:, 2] + 1e-6 * rows[:, 3]
     assert triangle_from_products(rows) is None

@@ -1,7 +1,9 @@
 """Regression on sources that are read a chunk at a time."""
 
+import os
 import shutil
 import tracemalloc
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -77,6 +79,7 @@ def test_late_text_in_a_csv_file_is_named(table, tmp_path):
         hp.regression_streaming("y ~ x", tmp_path / "rows.csv")
 
 
+@mock.patch.dict(os.environ)  # Dask leaves its workers' settings behind, for every later test
 def test_a_cluster_of_two_workers_gives_the_one_machine_fit(table):
     distributed = pytest.importorskip("distributed", reason="needs the extra `big`")
     from dask.dataframe import from_pandas

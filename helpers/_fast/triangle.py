@@ -1,10 +1,10 @@
 """The QR triangle of a tall matrix from its cross-products, where that loses no accuracy."""
 
-import itertools
-
 import numpy as np
 
 from helpers._arguments import Floats
+
+PIECE_ROWS = 2**13  # stays in the cache, and on one core, which leaves another free to read
 
 
 def triangle_from_products(rows: Floats) -> Floats | None:
@@ -13,9 +13,10 @@ def triangle_from_products(rows: Floats) -> Floats | None:
     if n_columns > 8 or not rows.flags.f_contiguous:
         products = rows.T @ rows
     else:  # for a few long columns, separate dot products beat the matrix routine
-        products = np.empty((n_columns, n_columns))
-        for i, j in itertools.combinations_with_replacement(range(n_columns), 2):
-            products[i, j] = products[j, i] = rows[:, i] @ rows[:, j]
+        products = np.zeros((n_columns, n_columns))
+        for start in range(0, len(rows), PIECE_ROWS):
+            columns = rows[start : start + PIECE_ROWS].T
+            products += np.vecdot(columns[:, None], columns)
     lengths = np.sqrt(products.diagonal())
     if not lengths.all() or np.linalg.eigvalsh(products / np.outer(lengths, lengths))[0] < 1e-4:
         return None
