@@ -19,7 +19,7 @@ Draw = Callable[[int, np.random.Generator], list[Any]]
 def draw_counts(n: int, size: int, rng: np.random.Generator, groups: Rows | None = None) -> Floats:
     """A batch of case or cluster resamples, each as how often it drew each of the n rows."""
     n_units = n if groups is None else int(groups.max()) + 1
-    counts = row_counts(random_rows(n_units, size, rng), n_units)
+    counts = row_counts(random_rows(n_units, size, rng))
     return counts if groups is None else counts[:, groups]
 
 

@@ -174,7 +174,7 @@ def test_the_triangle_from_products(order, rng):
 def test_counts_hold_a_row_that_is_drawn_every_time(n):
     rows = np.stack([np.full(n, n - 1), np.random.default_rng(n).integers(n, size=n)])
     expected = [np.bincount(resample, minlength=n) for resample in rows]
-    np.testing.assert_array_equal(row_counts(rows, n), expected)
+    np.testing.assert_array_equal(row_counts(rows), expected)
 
 
 PAGES_FETCHED = """

@@ -39,7 +39,7 @@ def correlations(x: Floats, y: Floats, total: int, rng: np.random.Generator) -> 
 
     def batch(_: int, size: int) -> Floats:
         rows = random_rows(n, size, rng)
-        values = correlation_from_means(row_counts(rows, n) @ terms)
+        values = correlation_from_means(row_counts(rows) @ terms)
         if (unsafe := np.isnan(values)).any():
             values[unsafe] = correlation(x[rows[unsafe]], y[rows[unsafe]])
         return values

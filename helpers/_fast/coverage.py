@@ -19,7 +19,7 @@ def intervals_of_means(
     suits = isinstance(samples, np.ndarray) and n > 1 and n * n_resamples <= MAX_COUNTS
     if not suits or not intervals.enough(n_resamples, level) or not np.isfinite(samples).all():
         return np.full((size, 2), np.nan)
-    shares = row_counts(rng.integers(n, size=(n_resamples, n)), n).T / n
+    shares = row_counts(rng.integers(n, size=(n_resamples, n))).T / n
     means = samples.mean(axis=1)
     centred = samples - means[:, None]
     moves, zero = (centred @ shares).T, np.zeros(size)

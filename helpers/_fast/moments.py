@@ -11,8 +11,9 @@ def cells_to_count(n: int) -> int:
     return n // 4 + 1
 
 
-def row_counts(rows: Rows, n: int) -> Floats:
-    """How often each of n rows appears in each resample."""
+def row_counts(rows: Rows) -> Floats:
+    """How often each row appears in each resample, which is as long as the data."""
+    n = rows.shape[1]
     # A sparse matrix adds up its repeated entries, faster than np.bincount counts them.
     ones = np.ones(rows.size, dtype=np.min_scalar_type(n))
     starts = np.arange(0, rows.size + 1, n, dtype=np.int32)
