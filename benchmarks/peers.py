@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import resample.bootstrap
 from arch.bootstrap import StationaryBootstrap
+import statsmodels.formula.api as smf
 from scipy import signal, stats
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import LeaveOneOut, cross_val_score
@@ -141,6 +142,70 @@ def coverage_race():
     return Race("coverage, 2,000 samples of 20", "SciPy", ours, peers, 0.05)
 
 
+def table_race(n, rng):
+    """A cohort's table of 70 columns, of which the statistic reads two."""
+    kinds = [
+        lambda: rng.normal(size=n),
+        lambda: rng.integers(100, size=n),
+        lambda: rng.choice(["low", "middle", "high"], n),
+        lambda: rng.random(n) < 0.5,
+        lambda: pd.Categorical(rng.choice(["a", "b"], n)),
+    ]
+    table = pd.DataFrame({f"c{i}": kinds[i % 5]() for i in range(70)})
+
+    def statistic(rows):
+        return rows["c0"].corr(rows["c5"] ** 2)
+
+    def ours():
+        result = hp.bootstrap(table, statistic=statistic, n_resamples=2000, rng=1)
+        repr(result)
+        return tuple(result.interval())
+
+    def loop():
+        draws = np.random.default_rng(2)
+        replicates = [statistic(table.iloc[draws.integers(n, size=n)]) for _ in range(2000)]
+        return np.percentile(replicates, [2.5, 97.5])
+
+    work = f"a pandas statistic of 70 columns, n = {n:,}, B = 2,000, printed"
+    return Race(work, "a pandas loop", ours, [loop], 0.6 / n**0.5)
+
+
+def quantities_race(n_values, rng):
+    table = pd.DataFrame({"x": rng.normal(size=500), "z": rng.normal(size=500)})
+    table["y"] = 1 * (rng.random(500) < 1 / (1 + np.exp(-table.x)))
+    fit = smf.logit("y ~ x + z", table).fit(disp=0)
+    grid = np.linspace(-2, 2, n_values)
+
+    def ours():
+        result = hp.quantities_of_interest(fit, vary={"x": grid}, rng=1)
+        repr(result)
+        return tuple(result.interval())
+
+    def loop():
+        draws = np.random.default_rng(2).multivariate_normal(fit.params, fit.cov_params(), B)
+        cases = np.array([np.ones(n_values), grid, np.full(n_values, table.z.mean())])
+        risks = [1 / (1 + np.exp(-coefficients @ cases)) for coefficients in draws]
+        return np.percentile(risks, [2.5, 97.5], axis=0)
+
+    work = f"`quantities_of_interest` at {n_values} values, printed"
+    return Race(work, "a NumPy loop", ours, [loop], 0.007)
+
+
+def jackknife_race(n, rng):
+    values = rng.lognormal(size=n)
+
+    def statistic(x):
+        return x.std() / x.mean()
+
+    def ours():
+        return hp.jackknife(values, statistic=statistic).standard_error
+
+    def loop():
+        return np.sqrt((n - 1) * np.var([statistic(np.delete(values, i)) for i in range(n)]))
+
+    return Race(f"jackknife of a plain function, n = {n:,}", "a NumPy loop", ours, [loop], 1e-9)
+
+
 def races():
     rng = np.random.default_rng(0)
     x, noise = rng.normal(size=(2, 1000))
@@ -163,6 +228,11 @@ def races():
         theirs = scipy_bootstrap((values,), np.mean, "BCa")
         yield Race(f"mean, n = {n:,}, each one's default", "SciPy", ours, theirs, 0.25 / n**0.5)
     for n in (100, 1000, 10_000):
+        values = 10 + np.random.default_rng(n).normal(size=n)
+        ours = our_bootstrap(values, statistic=np.mean, method="auto")
+        theirs = scipy_bootstrap((values,), np.mean, "BCa")
+        yield Race(f"the same, never negative, n = {n:,}", "SciPy", ours, theirs, 0.25 / n**0.5)
+    for n in (100, 1000, 10_000):
         groups = np.split(np.random.default_rng(n).normal(size=n), [2 * n // 5])
         yield permutation_race(f"default permutation test, n = {n:,}", *groups, 0.07, True)
     for name, statistic, tolerance in ("mean", np.mean, 0.006), ("median", np.median, 0.015):
@@ -180,3 +250,9 @@ def races():
     ours = our_bootstrap(series, statistic=np.mean, scheme=hp.StationaryBlocks(10))
     yield Race("stationary blocks, n = 1,000", "arch", ours, [by_arch], 0.012)
     yield coverage_race()
+    for n in (200, 5000):
+        yield table_race(n, rng)
+    for n_values in (5, 200):
+        yield quantities_race(n_values, rng)
+    for n in (100, 1000, 10_000):
+        yield jackknife_race(n, rng)

@@ -43,6 +43,21 @@ def against_peers():
     row(*run_race(workers_race()))
 
 
+def interval_from_a_test():
+    heading("The default test", "Test, ms", "Its `interval()`, ms", "Ratio")
+    rng = np.random.default_rng(0)
+    designs = [(7, 9), (10, 10), (20, 20), (40, 60), (400, 600), (4000, 6000), (15,), (40,), (500,)]
+    for sizes in designs:
+        samples = [rng.normal(0.3 * place, size=n) for place, n in enumerate(sizes, start=1)]
+        scheme = "labels" if len(sizes) == 2 else "signs"
+        test = partial(hp.permutation_test, *samples, scheme=scheme, rng=1)
+        times = best_seconds(test), best_seconds(test().interval)
+        name = "groups of {:,} and {:,}" if len(sizes) == 2 else "{:,} pairs"
+        row(
+            name.format(*sizes), *(f"{1000 * t:,.1f}" for t in times), f"{times[1] / times[0]:.1f}×"
+        )
+
+
 def growth():
     heading(
         "Time of a BCa interval, relative to n = 3,000 and B = 2,000",
@@ -74,4 +89,5 @@ def growth():
 
 def main():
     against_peers()
+    interval_from_a_test()
     growth()

@@ -1,16 +1,16 @@
 """The methods of the resampling course. Use it as `import helpers as hp`.
 
-To see how it works, read in this order:
+To see how a confidence interval is made, read three files:
 
 1. `resampling/bootstrap.py`, which holds the loop of lesson 2;
-2. `resampling/schemes.py`, the ways of drawing a resample;
-3. `resampling/intervals.py`, the formulas that turn replicates into a confidence interval;
-4. `resampling/permutation.py`, the loop of lesson 5;
-5. `core/`, which checks the input and runs the caller's statistic.
+2. `intervals/formulas.py`, which turns replicates into each kind of interval;
+3. `intervals/choose.py`, which says which of those is the default, and why.
 
-`__init__.pyi` lists the public names. Each is imported when it is first used.
+Lesson 5's loop is in `permutation/null_distribution.py`. `__init__.pyi` lists the public names.
+Each is imported when it is first used.
 """
 
 import lazy_loader
 
+__version__ = "0.2.0"
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

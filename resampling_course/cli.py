@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+import helpers
 from helpers.core.arguments import count, real
 from helpers.core.datasets import COURSE_ROOT
 from resampling_course.exercise_source import Exercise, find_exercises, write_learner_copy
@@ -38,6 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="resampling-course", description="Resampling and simulation for the health sciences."
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {helpers.__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     folder = argparse.ArgumentParser(add_help=False)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import gammaln, softmax
 
 from helpers.core.arguments import Floats, Rows
-from helpers.core.batches import batches
+from helpers.core.batches import batches_with_progress
 from helpers.core.ties import ROUNDING
 
 QUICK_SUMS = 2**20
@@ -33,7 +33,7 @@ def shuffled_differences(x: Floats, y: Floats, total: int, rng: np.random.Genera
     pooled = np.concatenate([x, y])
     centred = pooled - pooled.mean()
     sums = np.empty(total)
-    for batch in batches(total, len(pooled)):
+    for batch in batches_with_progress(total, len(pooled)):
         sums[batch] = random_members(len(x), len(pooled), len(batch), rng) @ centred
     return sums / len(x) - (centred.sum() - sums) / len(y)
 
@@ -46,7 +46,7 @@ def shuffled_welch_t(x: Floats, y: Floats, total: int, rng: np.random.Generator)
     totals = terms.sum(axis=0)
     sizes = np.array([[len(x)], [len(y)]])
     replicates = np.empty(total)
-    for batch in batches(total, len(pooled)):
+    for batch in batches_with_progress(total, len(pooled)):
         members = random_members(len(x), len(pooled), len(batch), rng)
         of_first = members @ terms
         sums, squares = np.transpose([of_first, totals - of_first], (2, 0, 1))

@@ -15,6 +15,7 @@ Rows: TypeAlias = NDArray[np.intp]
 Seed: TypeAlias = int | np.random.Generator | None
 
 MAX_RESAMPLES = 10**7
+MAX_WORKERS = 10_000
 MAX_SIMULATED_VALUES = 10**8
 
 

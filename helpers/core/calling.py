@@ -2,7 +2,7 @@
 
 import inspect
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -61,6 +61,8 @@ def check_signature(function: object, n_samples: int) -> None:
 
 def as_row(value: Any) -> Floats:
     """What a statistic returned, as one row of numbers."""
+    if isinstance(value, Mapping):
+        value = list(value.values())
     try:
         row = np.array(np.nan if value is pd.NA else value, dtype=float, ndmin=1)
     except (TypeError, ValueError):

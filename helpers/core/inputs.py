@@ -55,9 +55,11 @@ def check_samples(
         plain.append(kept.reset_index(drop=True) if is_table else kept)
         as_given.append(_in_own_type(sample, kept, rows, plain[-1]))
     differs = any(own is not copy for own, copy in zip(as_given, plain, strict=True))
-    return Samples(
-        plain, together, n_dropped, keep[0], index_of(samples[0]), as_given if differs else None
-    )
+    tables = [table for table in values if n_dropped and isinstance(table, pd.DataFrame)]
+    with_gaps = dict.fromkeys(key for table in tables for key in table if table[key].hasnans)
+    index = index_of(samples[0])
+    own = as_given if differs else None
+    return Samples(plain, together, n_dropped, keep[0], index, own, tuple(with_gaps))
 
 
 def check_vector(values: Any, name: str) -> Floats:
@@ -79,7 +81,7 @@ def as_numbers(data: Any, name: str) -> Any:
             raise ValueError(f"Two columns of {name} are named {twice!r}. Rename one of them.")
         table = data.copy()
         for key, column in data.items():
-            if column.dtype == np.float64:
+            if column.dtype in (np.float64, np.int64):
                 continue
             if column.dtype.kind in "fc" or (column.dtype.kind in "iu" and column.hasnans):
                 table[key] = _floats(column, f"column {key!r}")
@@ -204,7 +206,8 @@ def _floats(column: "pd.Series[Any]", name: str) -> Floats:
         if len(text):
             raise ValueError(
                 f"Numbers are needed, but {name} holds {column.iloc[text[0]]!r} at "
-                f"{where(text[:1], column.index)}. Correct it, or leave it empty if it is missing."
+                f"{where(text[:1], column.index)}. Correct it, or leave it empty if it is missing. "
+                "A statistic of labels takes them as the columns of one DataFrame."
             )
         column = numbers
     return column.to_numpy(np.float64, na_value=np.nan, copy=True)

@@ -7,14 +7,33 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+import helpers
 from helpers.core.arguments import Floats
 
 # What names a statistic's entries: None for one number, a range for an array, or an index.
 Labels: TypeAlias = "list[Any] | range | pd.Index[Any] | None"
 
 
+PICKLE_FORMAT = 2  # format 1 stated no number, and named inner modules
+
+
 class Printable:
-    """A result whose `lines` are what a notebook or `print` shows."""
+    """A result whose `lines` are what a notebook or `print` shows.
+
+    A pickle holds its public name and plain data, so that it outlives the package's layout.
+    """
+
+    def __init_subclass__(cls) -> None:
+        if cls.__module__.startswith("helpers."):
+            cls.__module__ = "helpers"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"format": PICKLE_FORMAT}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state.pop("format", 1) > PICKLE_FORMAT:
+            raise ValueError("A later version of the course saved this result. Install that one.")
+        vars(self).update(state)
 
     def lines(self) -> list[str]:
         raise NotImplementedError
@@ -30,9 +49,14 @@ def rounded(value: float, error: float) -> str:
     decimals = -math.floor(math.log10(error) + 1e-9)
     # The nudge sends an exact half the same way, whichever side rounding left it on.
     value = round(value + math.copysign(1e-7 * 10.0**-decimals, value), decimals) + 0.0
-    if decimals > 8 and value:
+    if (decimals > 8 or (decimals < 0 and abs(value) >= 1e12)) and value:
         return f"{value:.{max(0, decimals + math.floor(math.log10(abs(value))))}e}"
     return f"{value:,.{min(max(decimals, 0), 8)}f}"
+
+
+def significant(value: float, error: float) -> str:
+    """As `rounded`, but with at least two significant figures, however large the error is."""
+    return rounded(value, min(error, abs(value) / 10 or error))
 
 
 def rounded_columns(quantities: dict[str, Floats], errors: Floats) -> dict[str, list[str]]:
@@ -66,6 +90,16 @@ def shaped(values: Floats, labels: Labels) -> Any:
     if values.ndim == 1:
         return pd.Series(values, index=labels, copy=True)
     return pd.DataFrame(values, columns=labels, copy=True)
+
+
+def frame(columns: dict[str, Any], labels: Labels, name: str) -> pd.DataFrame:
+    """A row for each entry of a statistic. A single number's row has the statistic's name."""
+    return pd.DataFrame(columns, index=pd.Index([name] if labels is None else labels))
+
+
+def software() -> str:
+    """The last sentence of a paper's methods."""
+    return f"The software was resampling-course {helpers.__version__}."
 
 
 def column_of(term: object, labels: Labels) -> int:

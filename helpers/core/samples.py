@@ -35,6 +35,7 @@ class Samples:
     kept: NDArray[np.bool_] | None = None  # which of the first sample's rows remain
     index: "pd.Index[Any] | None" = None  # the caller's labels for those rows, dropped or not
     as_given: list[Sample] | None = None  # in the caller's own types, where those differ
+    with_gaps: tuple[Hashable, ...] = ()  # the columns for whose gaps rows were dropped
 
     @property
     def sizes(self) -> list[int]:
@@ -131,6 +132,20 @@ def with_column(sample: Sample, key: Hashable, new: Any) -> Sample:
     array = sample.astype(np.result_type(sample, new))
     array[:, cast(int, key)] = new
     return array
+
+
+def with_columns(values: Sequence[Sample], new: dict[Column, Values]) -> list[Sample]:
+    """Copies of the samples in which these columns hold new values. Labels keep their type."""
+    changed: list[Any] = list(values)
+    for column, content in new.items():
+        sample = changed[column.sample]
+        if isinstance(sample, pd.DataFrame):
+            own_type = sample[column.key].dtype if content.dtype == object else None
+            sample = changed[column.sample] = sample.copy(deep=False)
+            sample[column.key] = pd.Series(content, sample.index, own_type)
+        else:
+            changed[column.sample] = with_column(sample, column.key, content)
+    return changed
 
 
 def _keys(sample: Sample) -> Sequence[Hashable]:

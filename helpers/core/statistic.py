@@ -1,7 +1,7 @@
 """A caller's statistic, made safe to run on batches of resamples."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -18,6 +18,7 @@ from helpers.core.calling import (
 )
 from helpers.core.report import Labels
 from helpers.core.samples import Batch, Sample, Samples
+from helpers.core.ties import agree
 
 FEWEST_TRIAL_ROWS = 8
 
@@ -36,6 +37,7 @@ class Statistic:
         check_signature(function, len(samples.values))
         self.function = cast(Function, function)
         self.samples, value = choose_form(self.function, samples)
+        value = pd.Series(value) if isinstance(value, Mapping) else value
         self.estimate = as_row(value)
         self.holds_pvalue = hasattr(value, "pvalue")
         self.labels: Labels = None
@@ -48,18 +50,50 @@ class Statistic:
         # Where a batched call puts the resamples in its result; None means one call for each.
         self._batch_axis = 0 if self._keywords else None
         self._needs_trial = bool(self._keywords) and not is_ours(self.function)
+        if samples.n_dropped > sum(samples.sizes):
+            self._refuse_needless_loss()
 
     @property
     def name(self) -> str:
         name = getattr(self.function, "__name__", "<lambda>")
         return "statistic" if name == "<lambda>" else name.replace("_", " ")
 
+    @property
+    def of_rows(self) -> "Statistic | None":
+        """The statistic as a function of the data, for one that is otherwise of their weights."""
+        return self
+
+    @property
+    def is_random(self) -> bool:
+        """Whether it draws random numbers, as in imputing. A median of them may tie by chance."""
+        reruns = (self.try_on(self.samples.values) for _ in range(3))
+        return any(value is None or not agree(value, self.estimate) for value in reruns)
+
     def require_estimate(self) -> None:
-        if np.isnan(self.estimate).any():
+        if not (undefined := np.isnan(self.estimate)).any():
+            return
+        entries = ""
+        if self.labels is not None:
+            entries = f" for the entries {pd.Index(self.labels)[undefined].tolist()}"
+        raise ValueError(
+            f"The statistic is undefined for the data themselves: it gives NaN{entries}. Look for "
+            "a missing value, a division of zero by zero, or a column whose values are all the "
+            "same, and leave out what it affects."
+        )
+
+    def needs(self, column: Hashable) -> bool:
+        """Whether the statistic reads this column of its tables."""
+        tables = [sample for sample in self.samples.values if isinstance(sample, pd.DataFrame)]
+        value = self.try_on([table.drop(columns=[column], errors="ignore") for table in tables])
+        return value is None or not agree(value, self.estimate)
+
+    def _refuse_needless_loss(self) -> None:
+        samples = self.samples
+        if unread := [column for column in samples.with_gaps if not self.needs(column)]:
             raise ValueError(
-                "The statistic is undefined for the data themselves: it gives NaN. Look for a "
-                "missing value, a division of zero by zero, or a column whose values are all "
-                "the same."
+                f"missing='drop' would lose {samples.n_dropped:,} rows and keep only "
+                f"{sum(samples.sizes):,}, and some of the gaps are in columns that the statistic "
+                f"never reads: {', '.join(map(repr, unread))}. Pass only the columns that it needs."
             )
 
     def why_undefined(self, usual_cause: str) -> str:
@@ -82,18 +116,22 @@ class Statistic:
         except Exception:
             return None
 
-    def __call__(self, resamples: Sequence[Batch]) -> Floats:
+    def __call__(
+        self, resamples: Sequence[Batch], count_done: Callable[[int], None] = lambda n: None
+    ) -> Floats:
         """Evaluate one batch per sample. The function is free to spoil the batches."""
         arrays = [batch for batch in resamples if isinstance(batch, np.ndarray)]
         with np.errstate(all="ignore"):
             if len(arrays) < len(resamples):
-                return self._one_by_one(resamples)
+                return self._one_by_one(resamples, count_done)
             if self._needs_trial:
                 self._batch_axis = self._try_batches(arrays)
                 self._needs_trial = False
             if self._batch_axis is None:
-                return self._one_by_one(arrays)
-            return self._all_at_once(arrays, self._batch_axis)
+                return self._one_by_one(arrays, count_done)
+            replicates = self._all_at_once(arrays, self._batch_axis)
+        count_done(len(replicates))
+        return replicates
 
     def _try_batches(self, resamples: list[Floats]) -> int | None:
         """An `axis` argument may be ignored, or honoured in only part of the function.
@@ -129,9 +167,10 @@ class Statistic:
         values = np.asarray(self.function(*resamples, axis=-1), dtype=float)
         return (values.T if axis else values).reshape(len(resamples[0]), len(self.estimate))
 
-    def _one_by_one(self, resamples: Sequence[Batch]) -> Floats:
+    def _one_by_one(self, resamples: Sequence[Batch], count_done: Callable[[int], None]) -> Floats:
         replicates = np.full((len(resamples[0]), len(self.estimate)), np.nan)
         for b, resample in enumerate(zip(*resamples, strict=True)):
+            count_done(1)
             try:
                 value = self.function(*resample, **self._keywords)
             except (ArithmeticError, LookupError, ValueError) as error:
@@ -145,8 +184,8 @@ class Statistic:
         return replicates
 
     def _like_estimate(self, value: Any) -> Floats:
-        if isinstance(value, pd.Series) and isinstance(self.labels, pd.Index):
-            value = value.reindex(self.labels)  # a group that the resample lacks becomes NaN
+        if isinstance(value, pd.Series | Mapping) and isinstance(self.labels, pd.Index):
+            value = self._in_order(pd.Series(value) if isinstance(value, Mapping) else value)
         row = as_row(value)
         if len(row) != len(self.estimate):
             raise ValueError(
@@ -154,3 +193,10 @@ class Statistic:
                 "for a resample. It must always return the same quantities."
             )
         return row
+
+    def _in_order(self, value: "pd.Series[Any]") -> "pd.Series[Any]":
+        """A group that the resample lacks has no mean, but its count or its share is 0."""
+        if len(value) >= len(self.estimate):
+            return value.reindex(self.labels)
+        are_counts = value.name == "count" or np.isclose(value.sum(), self.estimate.sum(), atol=0)
+        return value.reindex(self.labels, fill_value=0 if are_counts else np.nan)

@@ -63,6 +63,10 @@ def n_distinct(values: Floats, tolerance: float) -> int:
     return int((np.diff(np.sort(values)) > tolerance).sum()) + 1
 
 
+def is_two_valued(values: Floats) -> bool:
+    return bool(((values == values.min()) | (values == values.max())).all())
+
+
 def agree(first: Floats, second: Floats) -> bool:
     """Whether two ways of computing the same numbers gave the same answer, to nine digits."""
     if first.shape != second.shape:

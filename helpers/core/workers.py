@@ -1,36 +1,30 @@
 """Sharing a slow statistic among processes. The caller makes every draw, so results don't vary."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-import numpy as np
+from joblib import Parallel, delayed
 
-from helpers.core.arguments import Floats, count
+from helpers.core.arguments import Floats
 from helpers.core.samples import Batch
 from helpers.core.statistic import Statistic
 
-MAX_WORKERS = 10_000
 TASKS_PER_WORKER = 16  # enough that no worker stands idle for long at the end
 
 
-def check_workers(workers: object) -> int:
-    return count("workers", workers, at_most=MAX_WORKERS)
-
-
-def evaluate(
-    statistic: Statistic, resamples: Iterable[Sequence[Batch]], total: int, workers: int
-) -> Floats:
-    """The statistic of a stream of batches, which hold `total` resamples between them."""
-    if workers == 1:
-        return np.concatenate([statistic(batch) for batch in resamples])
-    from joblib import Parallel, delayed
-
+def share(
+    statistic: Statistic,
+    resamples: Iterable[Sequence[Batch]],
+    total: int,
+    workers: int,
+    count_done: Callable[[int], None],
+) -> Iterator[Floats]:
     size = max(1, total // (workers * TASKS_PER_WORKER))
     tasks = (delayed(_task)(statistic, piece) for piece in _pieces(resamples, size))
     # With max_nbytes, joblib would hand out large arrays as read-only files.
-    results = Parallel(n_jobs=workers, max_nbytes=None)(tasks)
-    for _, error in results:
+    for values, error in Parallel(workers, return_as="generator", max_nbytes=None)(tasks):
         statistic.last_error = error or statistic.last_error
-    return np.concatenate([values for values, _ in results])
+        count_done(len(values))
+        yield values
 
 
 def _pieces(resamples: Iterable[Sequence[Batch]], size: int) -> Iterator[list[Batch]]:

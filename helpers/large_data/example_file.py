@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers.core.arguments import Seed, count, generator
+from helpers.core.batches import with_progress
 from helpers.core.inputs import check_vector
-from helpers.core.progress import with_progress
 from helpers.large_data.sources import CHUNK_ROWS
 
 MAX_ROWS = 10**10

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+import pandas as pd
 from scipy.special import stdtrit
 
 from helpers.core import report
 from helpers.core.arguments import Floats, confidence
-from helpers.resampling.interval_result import Interval
+from helpers.intervals.interval import Interval
 
 
 class RegressionResult(report.Printable):
@@ -52,6 +53,19 @@ class RegressionResult(report.Printable):
         low = report.shaped(self._estimate - margin, self._terms)
         high = report.shaped(self._estimate + margin, self._terms)
         return Interval(low, high, "t", level, self._error / 10, name="CI")
+
+    def to_frame(self, confidence_level: float = 0.95) -> pd.DataFrame:
+        """A row for each term: its estimate, standard error, limits and method."""
+        low, high = self.interval(confidence_level)
+        columns = {"estimate": self.estimate, "standard_error": self.standard_error}
+        return pd.DataFrame(columns | {"low": low, "high": high, "method": "t"})
+
+    def methods(self) -> str:
+        """What was done, in sentences for a paper."""
+        return (
+            f"{self._heading}. Each confidence interval is the estimate ± t × its standard error, "
+            f"with {self._degrees_of_freedom:,} degrees of freedom. {report.software()}"
+        )
 
     def lines(self) -> list[str]:
         interval = self.interval()

@@ -5,7 +5,7 @@ import contextlib
 import numpy as np
 
 from helpers.core.arguments import Floats, Seed, check_size, count, generator, one_of, warn
-from helpers.core.progress import with_progress
+from helpers.core.batches import with_progress
 from helpers.large_data.result import RegressionResult
 from helpers.large_data.source_model import open_model
 from helpers.large_data.sources import SourceLike

@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from helpers.core.arguments import Rows
-from helpers.core.progress import with_progress
+from helpers.core.batches import with_progress
 
 if TYPE_CHECKING:
     from dask.dataframe import DataFrame as DaskDataFrame

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from helpers.core import report
 from helpers.core.arguments import Floats, Rows, Seed, check_size, count, generator, warn
+from helpers.core.batches import with_progress
 from helpers.core.inputs import as_numbers, check_samples
-from helpers.core.labels import check_labels
-from helpers.core.progress import with_progress
+from helpers.core.labels import RowLabels, check_labels, named_columns
 from helpers.core.samples import Samples
 from helpers.models.fold_terms import FoldTerms
 from helpers.models.formulas import Design, build_design
@@ -54,11 +54,12 @@ def cross_validate(
     *,
     response: str | None = None,
     folds: int | str | ArrayLike = 10,
+    groups: RowLabels = None,
     repeats: int = 1,
     missing: str = "raise",
     rng: Seed = None,
 ) -> "CrossValidationResult":
-    """Estimate how well a model predicts new cases. Scores pool all held-out predictions.
+    """Estimate how well a model predicts new cases.
 
     The mean squared error is the mean of (yᵢ − ŷᵢ)², where ŷᵢ comes from a model that never saw
     row i's fold. Whatever a term learns from the rows, such as the mean in `I(x - x.mean())` or a
@@ -73,7 +74,10 @@ def cross_validate(
         data: A DataFrame. For a model object it may also be a pair `(X, y)`.
         response: For a model object, the column to predict. All others are its inputs.
         folds: A number of folds, dealt at random; "loo" to leave out one row at a time; or
-            one label per row, which keeps together rows that share a label.
+            one label per row, each label being a fold. For a classifier, random folds share out
+            the events evenly.
+        groups: A column's name, or one label per row, such as the patient. Each group then lies
+            whole in one fold, and "loo" leaves out a group at a time. The column isn't an input.
         repeats: How many times to deal random folds afresh.
         missing: "raise" refuses missing values; "drop" leaves out their rows.
         rng: A seed or a NumPy Generator.
@@ -84,6 +88,10 @@ def cross_validate(
     """
     repeats = count("repeats", repeats)
     rng = generator(rng)
+    if names := named_columns(groups, data):
+        table = cast(pd.DataFrame, data)
+        groups = table.groupby(names, sort=False).ngroup().where(table[names].notna().all(axis=1))
+        data = table if isinstance(model, str) else table.drop(columns=set(names) - {response})
     learner: _Formula | _ModelObject
     if isinstance(model, str):
         if response is not None:
@@ -94,7 +102,13 @@ def cross_validate(
 
     n_rows = len(learner.y)
     check_size("repeats times rows", repeats * n_rows)
-    deals = _deal(folds, repeats, learner.rows, rng)
+    unit_of_row = np.arange(n_rows)
+    if groups is not None:
+        if np.isscalar(groups):
+            raise ValueError(f"groups must name a column of the data, or be labels: {groups!r}.")
+        unit_of_row = check_labels(groups, learner.rows, "groups")
+    is_event = np.zeros(n_rows) if learner.predicts == "values" else learner.y
+    deals = _deal(folds, repeats, learner.rows, unit_of_row, is_event, rng)
     n_folds = deals[0].max() + 1
     if isinstance(learner, _Formula) and n_folds == n_rows:
         predictions = [learner.leave_one_out()] * repeats
@@ -104,10 +118,14 @@ def cross_validate(
         ]
 
     scheme = "leave-one-out" if n_folds == n_rows else f"{n_folds} folds"
+    if groups is not None:
+        scheme += f" of {unit_of_row.max() + 1:,} whole groups"
     if repeats > 1:
         scheme += f", dealt {repeats} times"
     description = f"{learner.name}: {learner.rows.describe()}, {scheme}"
-    return CrossValidationResult(learner.y, np.array(predictions), description, learner.predicts)
+    return CrossValidationResult(
+        learner.y, np.array(predictions), deals, description, learner.predicts
+    )
 
 
 class _Formula:
@@ -174,7 +192,15 @@ class _ModelObject:
         # A plain copy of a fitted model could start from what it learnt of the held-out rows.
         model = clone(self._model, safe=False)
         training_response = self._response[~held_out]
-        model.fit(self._x[~held_out], training_response)
+        try:
+            model.fit(self._x[~held_out], training_response)
+        except ValueError as error:
+            if self.predicts == "values" or np.ptp(training_response) > 0:
+                raise
+            raise ValueError(
+                "One fold holds all the cases of one outcome, so the model has none to learn "
+                "from. It needs them in at least two folds. Collect more of the rarer outcome."
+            ) from error
         if self.predicts == "risks":
             # There is a column per class in training, and a rare event may not be among them.
             is_event = np.unique(training_response) == self._event
@@ -207,24 +233,51 @@ def _inputs_and_response(
 
 
 def _deal(
-    folds: int | str | ArrayLike, repeats: int, rows: Samples, rng: np.random.Generator
+    folds: int | str | ArrayLike,
+    repeats: int,
+    rows: Samples,
+    unit_of_row: Rows,
+    is_event: Floats,
+    rng: np.random.Generator,
 ) -> list[Rows]:
-    """Each row's fold, once for each repeat."""
-    n = rows.sizes[0]
+    """Each row's fold, once for each repeat. A unit is a row, or a group of rows."""
+    n = unit_of_row.max() + 1
+    units = "rows" if n == len(unit_of_row) else "groups"
     if not isinstance(folds, str) and np.ndim(folds) == 0:
         n_folds = count("folds", folds, at_least=2)
         if n_folds > n:
-            raise ValueError(f"{n} rows can't fill {n_folds} folds. Use fewer, or folds='loo'.")
-        return [rng.permutation(n) % n_folds for _ in range(repeats)]
+            raise ValueError(f"{n} {units} can't fill {n_folds} folds. Use fewer, or folds='loo'.")
+        risks = np.bincount(unit_of_row, is_event) / np.bincount(unit_of_row)
+        kinds = np.sign(risks) + (risks == 1)  # units with no events, some, or nothing else
+        # Dealing the units like cards, one kind after another, spreads each kind over the folds.
+        orders = (np.lexsort((rng.permutation(n), kinds)) for _ in range(repeats))
+        return [order.argsort()[unit_of_row] % n_folds for order in orders]
     if repeats > 1:
         raise ValueError("These folds aren't random, so repeats would all be alike. Leave it out.")
     if isinstance(folds, str):
         if folds != "loo":
             raise ValueError(
-                f"folds must be a number, 'loo' or a column of labels, not the text {folds!r}."
+                f"folds must be a number, 'loo' or a column of labels, not the text {folds!r}. To "
+                f"keep the rows of each {folds} in one fold, write groups={folds!r}."
             )
-        return [np.arange(n)]
+        return [unit_of_row]
+    if units == "groups":
+        raise ValueError("With groups, give folds as a number, or as 'loo'.")
     return [check_labels(folds, rows, "folds")]
+
+
+def _auc_within_folds(y: Floats, predictions: Floats, deals: list[Rows]) -> float | None:
+    """Pooling would bias it, as a fold with more events leaves its model fewer to learn from."""
+    areas = []
+    for predicted, deal in zip(predictions, deals, strict=True):
+        table = pd.DataFrame({"fold": deal, "y": y, "risk": predicted}).dropna()
+        ranks = table.groupby("fold")["risk"].rank()
+        n, k, total = (
+            np.bincount(table["fold"], w) for w in (None, table["y"], ranks * table["y"])
+        )
+        has_both = (k > 0) & (k < n)
+        areas += ((total - k * (k + 1) / 2)[has_both] / (k * (n - k))[has_both]).tolist()
+    return float(np.mean(areas)) if areas else None
 
 
 class CrossValidationResult(report.Printable):
@@ -234,14 +287,24 @@ class CrossValidationResult(report.Printable):
         mse: The mean squared error of the held-out predictions. For risks it is the Brier score.
         error_rate: For a classifier, the proportion of wrong calls, where a risk above a half
             calls the event. Otherwise None.
+        auc: For a yes/no outcome, the chance that an event gets a higher prediction than a
+            non-event, averaged over the folds that hold both. It is None if no fold does, as in
+            leave-one-out, and for a classifier that gives no risks.
         r2: 1 − mse / (the variance of the response). Below 0, the overall mean does better.
         predictions: Each row's held-out prediction; with repeats, one row of them per repeat.
         mse_by_repeat: The mean squared error of each repeat.
         n_undefined: How many predictions could not be made. They are NaN, and aren't scored.
     """
 
+    auc: float | None = None
+
     def __init__(
-        self, y: Floats, predictions: Floats, description: str, predicts: Prediction = "values"
+        self,
+        y: Floats,
+        predictions: Floats,
+        deals: list[Rows],
+        description: str,
+        predicts: Prediction,
     ) -> None:
         self._description = description
         self._predicts = predicts
@@ -263,6 +326,8 @@ class CrossValidationResult(report.Printable):
         self.error_rate = None
         if predicts != "values":
             self.error_rate = float(np.mean((predictions > 0.5) != y, where=made))
+        if predicts != "calls" and np.isin(y, (0, 1)).all():
+            self.auc = _auc_within_folds(y, predictions, deals)
         self.r2 = np.nan
         scored = np.broadcast_to(y, made.shape)[made]
         if np.ptp(scored) > 0:
@@ -271,6 +336,20 @@ class CrossValidationResult(report.Printable):
             warn(
                 "The response never varies, so R² is undefined. Check that it is the right column."
             )
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row, with each score that applies."""
+        scores = {"mse": self.mse, "error_rate": self.error_rate, "auc": self.auc, "r2": self.r2}
+        return pd.DataFrame([{name: s for name, s in scores.items() if s is not None}])
+
+    def methods(self) -> str:
+        """What was done, in sentences for a paper."""
+        auc = "" if self.auc is None else " The AUC was averaged within folds."
+        return (
+            f"We cross-validated (Stone, 1974) {self._description}. The "
+            f"{SCORE_NAMES[self._predicts]} pools all the held-out predictions.{auc} "
+            f"{report.software()}"
+        )
 
     def lines(self) -> list[str]:
         score = SCORE_NAMES[self._predicts]
@@ -283,6 +362,8 @@ class CrossValidationResult(report.Printable):
             columns["Monte Carlo error"] = [report.rounded(error, error)]
         if self._predicts == "risks":
             columns[SCORE_NAMES["calls"]] = [f"{self.error_rate:.3f}"]
+        if self.auc is not None:
+            columns["AUC, within folds"] = [f"{self.auc:.3f}"]
         columns["R²"] = [f"{self.r2:.3f}"]
         if self.n_undefined:
             columns["undefined, left out"] = [f"{self.n_undefined:,}"]

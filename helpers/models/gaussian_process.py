@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from helpers.core.arguments import Floats, Seed, check_size, count, generator, real
 from helpers.core.inputs import check_samples, check_vector
+from helpers.intervals.findings import Design, Findings
 from helpers.models.curves import CurveResult
-from helpers.resampling.recipe import Recipe
 
 MAX_POINTS = 2000
 # A fitted setting lies between e⁻⁷ and e³ times its natural unit: the range of x, or the size of y.
@@ -90,13 +90,14 @@ def gaussian_process_bootstrap(
     variances, directions = np.linalg.eigh(covariance)
     root = directions * np.sqrt(np.maximum(variances, 0)) @ directions.T
     curves = mean + rng.standard_normal((n_resamples, len(grid))) @ root
-    recipe = Recipe.of_simulation(
+    result = GaussianProcessResult(
         "curve",
-        f"Gaussian-process draws from {data.describe()}",
         pd.Index(grid, name=getattr(x, "name", None) or "x"),
-        interval_name="credible interval",
+        level + mean,
+        level + curves,
+        Design(f"Gaussian-process draws from {data.describe()}", interval_name="credible interval"),
+        [Findings()] * len(grid),
     )
-    result = GaussianProcessResult(level + mean, level + curves, recipe)
     result.settings = settings
     result.log_marginal_likelihood = float(model.log_marginal_likelihood_value_)
     return result

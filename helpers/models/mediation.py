@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,12 +12,12 @@ import pandas as pd
 from helpers.core.arguments import Floats, Seed, count, generator, one_of
 from helpers.core.inputs import as_numbers, check_samples
 from helpers.core.ties import amplification
+from helpers.intervals.findings import Findings
 from helpers.models.formulas import refuse_stray_text
 from helpers.models.least_squares import LeastSquares
 from helpers.models.refitting import WHY_SINGULAR, RowCounts, case_fits, columns_of
-from helpers.resampling.bootstrap_result import BootstrapResult
-from helpers.resampling.recipe import Facts, Recipe, SecondPass
-from helpers.resampling.schemes import Scheme, check_scheme
+from helpers.resampling.result import BootstrapResult
+from helpers.resampling.schemes.scheme import Scheme, check_scheme
 
 
 def effects(a: Floats, b: Floats, direct: Floats) -> Floats:
@@ -90,27 +91,28 @@ def mediation(
     counts = RowCounts(scheme, rows)
     contrasts = [f"{one} minus {other}" for one, other in itertools.combinations(mediators, 2)]
     labels = [*(f"via {m}" for m in mediators), "total indirect", *contrasts, "direct", "total"]
-    recipe = Recipe(
-        name=f"effects of {names[exposure]} on {names[outcome]}",
-        description=f"{scheme.description} of {rows.describe()}",
-        n_units=scheme.n_units(rows),
-        defaults=("expanded",),  # BCa finds too many indirect effects where one path is zero
-        methods=tuple(method for method in scheme.methods if "studentized" not in method),
-        facts=[Facts(noun="an effect", null=0)] * len(labels),
-        labels=labels,
-        stratum_sizes=None if counts.units is None else counts.units.stratum_sizes,
-        second_pass=SecondPass(partial(counts.jackknife, estimate)),
+    findings = [Findings(noun="an effect", null=0)] * len(labels)
+    design = replace(
+        scheme.design(rows, counts.units, findings),
+        methods=tuple(method for method in scheme.methods if method != "studentized"),
         amplification=amplification(numbers.values()),
-        cautions=tuple(
+    )
+    return BootstrapResult(
+        f"effects of {names[exposure]} on {names[outcome]}",
+        labels,
+        estimate(np.ones((1, len(table))))[0],
+        counts.replicates(estimate, n_resamples, rng),
+        design,
+        findings,
+        leave_one_out=partial(counts.jackknife, estimate),
+        why_undefined=f"The usual cause is {WHY_SINGULAR}.",
+        more_cautions=[
             f"{names[name]} has two values, and the model is linear. So an effect on it is a "
             "difference in risk (a share of the gap between the values), not an odds ratio."
             for name in [*mediators, outcome]
             if len(np.unique(numbers[name])) == 2
-        ),
-        why_undefined=f"The usual cause is {WHY_SINGULAR}.",
+        ],
     )
-    replicates = counts.replicates(estimate, n_resamples, rng)
-    return BootstrapResult(estimate(np.ones((1, len(table))))[0], replicates, recipe)
 
 
 def _check_roles(data: pd.DataFrame, mediators: list[str], names: list[str]) -> None:

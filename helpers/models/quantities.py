@@ -8,10 +8,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from helpers.core.arguments import Floats, Seed, check_size, count, generator, one_of
+from helpers.intervals.findings import Design, Findings
 from helpers.models.coefficient_draws import draw_coefficients
 from helpers.models.curves import CurveResult
 from helpers.models.fitted_model import Case, FittedModel, Value
-from helpers.resampling.recipe import Recipe
 
 if TYPE_CHECKING:
     from statsmodels.base.model import LikelihoodModelResults
@@ -105,8 +105,9 @@ def quantities_of_interest(
     labels = pd.Index(cases[next(iter(varied))]) if varied else None
     no_effect = 0 if contrast == "difference" else 1
     null = no_effect if change else np.nan
-    recipe = Recipe.of_simulation(name, "draws of the coefficients", labels, null=null)
-    result = QuantityResult(values[0], values[1:], recipe)
+    design = Design("draws of the coefficients", details="King, Tomz and Wittenberg, 2000")
+    findings = [Findings(null=null)] * len(cases)
+    result = QuantityResult(name, labels, values[0], values[1:], design, findings)
     result.held_at = {name: held[name] for name in held if name not in (*varied, *change)}
     return result
 

@@ -9,11 +9,11 @@ import pandas as pd
 from helpers._fast.case_fits import CaseFits
 from helpers._fast.moments import cells_to_count, row_counts
 from helpers.core.arguments import Floats, Rows, check_size
-from helpers.core.batches import batches
+from helpers.core.batches import batches_with_progress
 from helpers.core.labels import named_columns
 from helpers.core.samples import Samples
 from helpers.models.least_squares import LeastSquares, SingularFit
-from helpers.resampling.schemes import Scheme
+from helpers.resampling.schemes.scheme import Scheme
 
 WHY_SINGULAR = "too few distinct rows for the terms, or a category that the resample lacks"
 LEAST_EIGENVALUE = 1e-10  # on an orthonormal basis, a direction that the rows do hold has about 1
@@ -78,7 +78,7 @@ class RowCounts:
         self, estimate: Callable[[Floats], Floats], n_resamples: int, rng: np.random.Generator
     ) -> Floats:
         found: list[Floats] = []
-        for batch in batches(n_resamples, cells_to_count(self._n)):
+        for batch in batches_with_progress(n_resamples, cells_to_count(self._n)):
             found.append(estimate(self._draw(len(batch), rng)))
             check_size("The result", n_resamples * found[0][0].size)
         return np.concatenate(found)

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
@@ -9,24 +10,29 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.arguments import Floats, Seed, check_size, count, generator, one_of
-from helpers.core.batches import batches
+from helpers.core.batches import batches_with_progress
 from helpers.core.calling import Function
 from helpers.core.labels import RowLabels
 from helpers.core.ties import amplification
+from helpers.core.units import Units
+from helpers.intervals.findings import Errors, Findings
 from helpers.models.formulas import Design, build_design
 from helpers.models.least_squares import LeastSquares, SingularFit
 from helpers.models.refitting import WHY_SINGULAR, RowCounts, case_fits, columns_of
 from helpers.models.robust_t import RobustT, classical_formulas
-from helpers.resampling.bootstrap_result import BootstrapResult
-from helpers.resampling.recipe import Errors, Facts, Recipe, SecondPass
-from helpers.resampling.schemes import Cases, Clusters, Scheme
-from helpers.resampling.units import Units
+from helpers.resampling.result import BootstrapResult
+from helpers.resampling.schemes.scheme import Cases, Clusters, Scheme
 
 # From a generator, and whether standard errors are wanted, to the fits of all the resamples.
 Run: TypeAlias = Callable[[np.random.Generator, bool], Floats]
 
-ADDED_NOISE = ("residual", "parametric", "wild")
-WITH_FIXED_X = (*Scheme.methods, "studentized", "widened_percentile", "widened_studentized")
+ADDED_NOISE = {
+    "residual": "{} residuals, centred",
+    "parametric": "normal noise with the residual SD",
+    "wild": "{} residuals with random signs",
+}
+RESIDUALS = {"adjusted": "leverage-adjusted", "raw": "raw"}
+WITH_FIXED_X = (*Scheme.methods, "studentized", "symmetric_studentized")
 
 
 def bootstrap_regression(
@@ -64,7 +70,7 @@ def bootstrap_regression(
     >>> fit.estimate.round(4).to_dict()
     {'Intercept': 0.3794, 'lsat': 0.0045}
     """
-    one_of("residuals", residuals, ("adjusted", "raw"))
+    one_of("residuals", residuals, RESIDUALS)
     n_resamples = count("n_resamples", n_resamples, at_least=2)
     rng = generator(rng)
     rows_scheme = _scheme_of_rows(scheme, clusters)
@@ -72,45 +78,56 @@ def bootstrap_regression(
     fit = _fit(design)
     counts = RowCounts(rows_scheme, design.rows)
     units = counts.units if rows_scheme.draws_units else None
-    independent_rows = units is not None and not rows_scheme.labels
+
+    findings = _findings(fit, units, equal_spread=scheme in ("residual", "parametric"))
+    drawn = rows_scheme.design(design.rows, counts.units, findings)
+    drawn = replace(drawn, amplification=amplification([design.x, design.y]))
 
     run: Run
+    leave_one_out: Callable[[], list[Floats]] = list
     if isinstance(scheme, str) and scheme in ADDED_NOISE and units is not None:
         draw_noise = _noise(scheme, fit, residuals == "adjusted", units)
         run = partial(_refit_to_noise, fit, draw_noise, units, n_resamples)
-        description = f"{scheme} resamples"
-        methods = WITH_FIXED_X
-        defaults = ("widened_studentized",) * (scheme == "wild") + ("widened_percentile",)
-        jackknife = None
+        noise = [ADDED_NOISE[scheme].format(RESIDUALS[residuals]), drawn.details]
+        drawn = replace(
+            drawn,
+            description=f"{scheme} resamples of {design.rows.describe()}",
+            methods=WITH_FIXED_X,
+            default_method="symmetric_studentized" if scheme == "wild" else "expanded",
+            details=", ".join(filter(None, noise)),
+        )
     else:
         _refuse_terms_using_other_rows(design)
         refit = case_fits(fit, design.x, design.y)
         run = partial(_refit_to_rows, refit, counts, n_resamples)
-        description = rows_scheme.description
-        methods = rows_scheme.methods
-        defaults = ("widened_studentized",) * independent_rows + (rows_scheme.default_method,)
-        jackknife = partial(counts.jackknife, lambda times: refit(times)[:, 0])
-
-    equal_spread = isinstance(scheme, str) and scheme in ("residual", "parametric")
-    facts = _facts(fit, units, equal_spread)
-    description += f" of {design.rows.describe()}"
+        leave_one_out = partial(counts.jackknife, lambda times: refit(times)[:, 0])
     if units is not None and not units.are_rows:
-        description += f" in {len(units):,} clusters"
-    recipe = Recipe(
-        name=f"coefficients of {formula}",
-        description=description,
-        n_units=rows_scheme.n_units(design.rows),
-        defaults=defaults,
-        methods=methods,
-        facts=facts,
-        labels=design.terms,
-        stratum_sizes=None if counts.units is None else counts.units.stratum_sizes,
-        second_pass=SecondPass(jackknife, partial(_errors, fit, units, run, copy.deepcopy(rng))),
-        amplification=amplification([design.x, design.y]),
-        cautions=_lone_terms(design.terms, facts, units),
+        drawn = replace(drawn, description=f"{drawn.description} in {len(units):,} clusters")
+
+    lone_terms = _lone_terms(design.terms, findings, units)
+    start = copy.deepcopy(rng)
+    results = run(rng, scheme == "wild")
+    if scheme == "wild":
+        errors = _errors(fit, units, results)
+        findings = [replace(known, errors=own) for known, own in zip(findings, errors, strict=True)]
+
+    def find_errors(standard_error: Function | None) -> list[Errors]:
+        if standard_error is not None:
+            raise ValueError("A regression uses its own robust errors; leave out standard_error.")
+        return _errors(fit, units, run(copy.deepcopy(start), True))
+
+    return BootstrapResult(
+        f"coefficients of {formula}",
+        design.terms,
+        fit.coefficients,
+        results[:, 0],
+        drawn,
+        findings,
+        leave_one_out=leave_one_out,
+        find_errors=find_errors,
         why_undefined=f"The usual cause is {WHY_SINGULAR}{_rarest_level(design, units)}.",
+        more_cautions=lone_terms,
     )
-    return BootstrapResult(fit.coefficients, run(rng, False)[:, 0], recipe)
 
 
 def _scheme_of_rows(scheme: str | Scheme, clusters: RowLabels) -> Scheme:
@@ -162,7 +179,7 @@ def _refit_to_noise(
     n, n_terms = fit.basis.shape
     check_size("The result", n_resamples * n_terms)
     results = np.empty((n_resamples, 1 + with_errors, n_terms))
-    for batch in batches(n_resamples, n):
+    for batch in batches_with_progress(n_resamples, n):
         noise = draw_noise(len(batch), rng)
         results[batch, 0] = fit.coefficients + noise @ fit.influence
         if with_errors:
@@ -188,42 +205,31 @@ def _noise(
     return draw
 
 
-def _errors(
-    fit: LeastSquares,
-    units: Units | None,
-    run: Run,
-    start: np.random.Generator,
-    standard_error: Function | None,
-) -> Errors:
-    if standard_error is not None:
-        raise ValueError("A regression uses its own robust errors; leave out standard_error.")
-    results = run(copy.deepcopy(start), True)
+def _errors(fit: LeastSquares, units: Units | None, results: Floats) -> list[Errors]:
     of_data = fit.robust_errors(groups=_clusters(units))
-    return Errors(fit.coefficients, of_data, results[:, 0], results[:, 1])
+    return list(map(Errors, fit.coefficients, of_data, results[:, 0].T, results[:, 1].T))
 
 
 def _clusters(units: Units | None) -> np.ndarray | None:
     return None if units is None or units.are_rows else units.of_row
 
 
-def _facts(fit: LeastSquares, units: Units | None, equal_spread: bool) -> list[Facts]:
-    coefficient = partial(Facts, noun="a least-squares coefficient", null=0)
+def _findings(fit: LeastSquares, units: Units | None, equal_spread: bool) -> list[Findings]:
+    coefficient = partial(Findings, noun="a least-squares coefficient", null=0)
     if units is None:
         return [coefficient()] * len(fit.coefficients)
     if equal_spread:
-        return [coefficient(formula=formula) for formula in classical_formulas(fit)]
+        return [coefficient(t_formula=formula) for formula in classical_formulas(fit)]
     robust = RobustT(fit, units)
-    # The formulas know nothing of strata, so there the jackknife's t interval is the floor.
-    has_strata = len(units.stratum_sizes) > 1
     return [
-        coefficient(formula=None if has_strata else formula, is_unknowable=bool(is_lone))
+        coefficient(t_formula=formula, is_unknowable=bool(is_lone))
         for formula, is_lone in zip(robust.formulas(), robust.rests_on_one_unit, strict=True)
     ]
 
 
-def _lone_terms(terms: list[str], facts: list[Facts], units: Units | None) -> tuple[str, ...]:
+def _lone_terms(terms: list[str], findings: list[Findings], units: Units | None) -> tuple[str, ...]:
     """A caution about coefficients that one unit decides, or a refusal if no other is left."""
-    lone = [term for term, known in zip(terms, facts, strict=True) if known.is_unknowable]
+    lone = [term for term, known in zip(terms, findings, strict=True) if known.is_unknowable]
     if not lone:
         return ()
     unit = "row" if _clusters(units) is None else "cluster"

@@ -1,25 +1,22 @@
-"""The textbook t intervals of least-squares coefficients, which no default may undercut."""
-
-from functools import partial
+"""The t intervals of least-squares coefficients, for those that few units decide."""
 
 import numpy as np
 
 from helpers.core.arguments import Floats
+from helpers.core.units import Units
+from helpers.intervals.findings import TFormula
 from helpers.models.least_squares import LeastSquares
-from helpers.resampling import intervals
-from helpers.resampling.known import Formula
-from helpers.resampling.units import Units
 
 FITTED_EXACTLY = 1e-9  # a leverage this close to 1 leaves no residual to learn from
 
 
-def classical_formulas(fit: LeastSquares) -> list[Formula]:
+def classical_formulas(fit: LeastSquares) -> list[TFormula]:
     """Least squares' own t intervals, which assume one spread for all rows."""
     n, n_terms = fit.basis.shape
     residual_sd = np.sqrt(fit.residuals @ fit.residuals / (n - n_terms))
     errors = residual_sd * np.linalg.norm(fit.influence, axis=0)
     return [
-        partial(intervals.student, estimate, error, n - n_terms)
+        TFormula("student", estimate, error, n - n_terms)
         for estimate, error in zip(fit.coefficients, errors, strict=True)
     ]
 
@@ -47,19 +44,11 @@ class RobustT:
                 unseen += self._stretch(rows)
         self.rests_on_one_unit = unseen > FITTED_EXACTLY * np.sum(fit.influence**2, axis=0)
 
-    def formulas(self) -> list[Formula]:
-        """Each reaches as far as that interval, and as far as the t interval with HC3 errors."""
+    def formulas(self) -> list[TFormula]:
         fit = self._fit
-        n, n_terms = fit.basis.shape
-        errors = np.linalg.norm(self._by_unit(self._stretched * fit.residuals[:, None]), axis=0)
-        hc3 = fit.robust_errors() if self._units.are_rows else errors
-        usual_degrees = n - n_terms if self._units.are_rows else len(self._units) - 1
+        errors = np.linalg.norm(self._units.totals(self._stretched.T * fit.residuals), axis=1)
         return [
-            partial(
-                _widest_t,
-                estimate,
-                [(errors[term], self._degrees_of_freedom(term)), (hc3[term], usual_degrees)],
-            )
+            TFormula("bell_mccaffrey", estimate, errors[term], self._degrees_of_freedom(term))
             for term, estimate in enumerate(fit.coefficients)
         ]
 
@@ -76,22 +65,10 @@ class RobustT:
     def _degrees_of_freedom(self, term: int) -> float:
         """Satterthwaite's (trace S)² / trace S², where S is the covariance of the units' parts."""
         stretched = self._stretched[:, term]
-        own = self._by_unit(stretched**2)
-        fitted = self._by_unit(stretched[:, None] * self._fit.basis)
+        own = self._units.totals(stretched**2)
+        fitted = self._units.totals(stretched * self._fit.basis.T).T
         lost = np.vecdot(fitted, fitted)
         trace_of_square = np.sum(own**2 - 2 * own * lost) + np.sum((fitted.T @ fitted) ** 2)
         if trace_of_square <= 0:
             return 1.0
         return float(max(1.0, np.sum(own - lost) ** 2 / trace_of_square))
-
-    def _by_unit(self, values: Floats) -> Floats:
-        if self._units.are_rows:
-            return values
-        totals = np.zeros((len(self._units), *values.shape[1:]))
-        np.add.at(totals, self._units.of_row, values)
-        return totals
-
-
-def _widest_t(estimate: float, choices: list[tuple[float, float]], level: float) -> Floats:
-    ends = [intervals.student(estimate, error, degrees, level) for error, degrees in choices]
-    return intervals.widest(*ends)

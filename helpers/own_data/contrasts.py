@@ -32,7 +32,7 @@ def compare_two_samples(study: Study, grouping: Grouping) -> list[Answer]:
     for name, level in zip(("first", "second"), grouping.pairs[0], strict=True):
         study.run(f"{name} = rows.loc[rows[{grouping.group!r}] == {level!r}, {grouping.outcome!r}]")
     study.run(f"result = {_bootstrap_samples(study, _difference(study))}")
-    wording.say_intervals(study, "the cases within each group", of_groups=True)
+    wording.say_intervals(study, "the cases within each group")
     if request.statistic == "median" or (request.null and study.event is not None):
         study.run(f"p = result.pvalue({request.null or 0!r})")
         wording.say_test(study)
@@ -75,7 +75,7 @@ def compare_pair_by_pair(study: Study, grouping: Grouping) -> list[Answer]:
         "    print(pair, result[pair].interval(confidence_level=level), 'p:', adjusted[pair])",
     ]
     resampled = "the cases within each group"
-    name = wording.interval_name(study["result"][grouping.pairs[0]], resampled, of_groups=True)
+    name = wording.interval_name(study["result"][grouping.pairs[0]], resampled)
     study.methods += [
         f"The simultaneous 95% confidence intervals (CI) are {name}.",
         f"Two-sided p-values came from {test}. Both have Bonferroni's correction.",

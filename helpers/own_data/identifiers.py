@@ -8,7 +8,6 @@ import pandas as pd
 
 from helpers.own_data.questions import Question
 from helpers.own_data.request import Request
-from helpers.teaching.stored_checks import OpenSet
 
 UNITS = "patient|subject|participant|person|child|animal|mouse|rat|litter|cage|donor|cluster"
 ID_NAME = re.compile(rf"(.*[\W_])?id|id[\W_].*|({UNITS})[\W_]*(id|no\.?|nr|number|code)?", re.I)
@@ -17,8 +16,7 @@ FEWEST = 6  # distinct values; with fewer, a column that isn't named as an ident
 
 
 def ask_about_repeats(request: Request) -> None:
-    is_answered = request.independent or OpenSet.rows_are_separate
-    if is_answered or request.cluster is not None or request.design == "series":
+    if request.independent or request.cluster is not None or request.design == "series":
         return
     table = request.table.dropna(subset=request.chosen, how="all" if request.columns else "any")
     if request.levels and request.group is not None:

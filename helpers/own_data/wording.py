@@ -1,38 +1,26 @@
 """Numbers and methods in the words of a paper."""
 
-import re
 from typing import Any
 
 import pandas as pd
 
 from helpers.core import report
+from helpers.intervals.formulas import NAMES, uses_resamples
 from helpers.own_data.questions import counted, listed
 from helpers.own_data.request import Answer, Study
 
-SCORE_INTERVALS = ("nam_blackwelder", "wilson", "tango", "koopman")
-BOOTSTRAP_NAMES = {
-    "widened_studentized": "widened studentized",
-    "widened_bca": "widened BCa",
-    "widened_percentile": "widened percentile",
-    "expanded_bca": "expanded BCa",
-    "expanded": "expanded percentile",
-    "max_t": "max-T",
-}
 
-
-def interval_name(result: Any, resampled: str, of_groups: bool = False, **options: Any) -> str:
+def interval_name(result: Any, resampled: str, **options: Any) -> str:
     """As in "studentized bootstrap intervals, from 10,000 resamples of the pairs"."""
-    method = result.interval(**options).method
-    if method == "wilson" and of_groups:
-        return "Wilson score intervals, combined by Newcombe's method"
-    if method in SCORE_INTERVALS:
-        return f"{method.title().replace('_', '-')} score intervals"
-    name = re.sub(r"\w+", lambda word: BOOTSTRAP_NAMES.get(word[0], word[0]), method)
-    return f"{name} bootstrap intervals, from {result.n_resamples:,} resamples of {resampled}"
+    methods = list(result.to_frame(**options)["method"])
+    name = report.listed([NAMES[method][0] for method in methods])
+    if not any(map(uses_resamples, methods)):
+        return f"{name} intervals"
+    return f"{name} intervals, from {result.n_resamples:,} resamples of {resampled}"
 
 
-def say_intervals(study: Study, resampled: str, of_groups: bool = False) -> None:
-    name = interval_name(study["result"], resampled, of_groups)
+def say_intervals(study: Study, resampled: str) -> None:
+    name = interval_name(study["result"], resampled)
     study.methods.append(f"The 95% confidence intervals (CI) are {name}.")
 
 
@@ -42,6 +30,8 @@ def say_test(study: Study, test: str | None = None) -> None:
     if test:
         count = f"{len(study['test'].replicates):,} random permutations"
         how = f"{test} ({'exact' if study['test'].exact else count})"
+        if "interval" in study["test"].methods():
+            how += ", or from inverting the confidence interval if that gave the larger tail"
     null = study.request.null or 0
     study.methods.append(f"Two-sided p-values, for a null value of {null:g}, came from {how}.")
 

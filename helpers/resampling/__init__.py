@@ -1,1 +1,1 @@
-"""The bootstrap, the jackknife and permutation tests."""
+"""The bootstrap and the jackknife."""

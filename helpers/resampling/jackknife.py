@@ -3,24 +3,25 @@
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
 from helpers.core import report
 from helpers.core.arguments import Floats, warn
+from helpers.core.batches import evaluate
 from helpers.core.calling import Function
 from helpers.core.inputs import check_samples, where
 from helpers.core.labels import RowLabels, check_labels
 from helpers.core.samples import Data, Samples
 from helpers.core.statistic import Statistic
 from helpers.core.ties import amplification, n_distinct, tie_tolerance
-from helpers.core.workers import evaluate
-from helpers.resampling.allowance import ROUGH_VALUES
-from helpers.resampling.known import by_name
-from helpers.resampling.units import Units
+from helpers.core.units import Units
+from helpers.intervals.known import by_name
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MAX_JACKKNIFE_CELLS = 10**10
+ROUGH_VALUES = 3  # the most that the leave-one-out values of a median take
 
 
 def leave_out(statistic: Statistic, samples: Samples, units: Units, workers: int = 1) -> Floats:
@@ -75,8 +76,10 @@ def jackknife(
     return JackknifeResult(measure, units.split(replicates), "case" if groups is None else "group")
 
 
-def by_stratum(statistic: Statistic, units: Units, workers: int) -> list[Floats]:
+def by_stratum(statistic: Statistic, units: Units | None, workers: int) -> list[Floats]:
     """The leave-one-out values behind a bootstrap interval, as one array for each stratum."""
+    if units is None:
+        return []
     replicates = _in_closed_form(statistic, units)
     if replicates is None:
         units = units.merged()
@@ -86,9 +89,9 @@ def by_stratum(statistic: Statistic, units: Units, workers: int) -> list[Floats]
 
 def _in_closed_form(statistic: Statistic, units: Units) -> Floats | None:
     known = by_name(statistic)
-    if known is None or known.leave_one_out is None or not units.are_rows:
+    if known is None or known.fast_leave_one_out is None or not units.are_rows:
         return None
-    return known.leave_one_out(*statistic.samples.arrays)[:, None]
+    return known.fast_leave_one_out(*statistic.samples.arrays)[:, None]
 
 
 class JackknifeResult(report.Printable):
@@ -157,6 +160,18 @@ class JackknifeResult(report.Printable):
                 "or a maximum. The jackknife is unreliable for such a statistic."
             )
         return ""
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each entry, with its estimate, standard error and bias."""
+        columns = {"estimate": self._estimate, "standard_error": self._error, "bias": self._bias}
+        return report.frame(columns | {"method": "jackknife"}, self._labels, self._name)
+
+    def methods(self) -> str:
+        """What was done, in sentences for a paper."""
+        return (
+            "The standard error and the bias came from the jackknife (Efron and Tibshirani, 1993), "
+            f"of {self._description}. {report.software()}"
+        )
 
     def lines(self) -> list[str]:
         quantities = {"estimate": self._estimate, "standard error": self._error, "bias": self._bias}

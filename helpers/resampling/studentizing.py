@@ -1,43 +1,41 @@
 """A standard error inside every resample, for a studentized interval that is asked for by name."""
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 import numpy as np
 
 from helpers.core.arguments import Floats
-from helpers.core.batches import batches
+from helpers.core.batches import Progress
 from helpers.core.calling import Function
 from helpers.core.samples import Batch, Samples
 from helpers.core.statistic import Statistic
+from helpers.core.units import Units
+from helpers.intervals.findings import Errors
+from helpers.intervals.known import by_name
 from helpers.resampling.jackknife import MAX_JACKKNIFE_CELLS, leave_out, variance
-from helpers.resampling.known import by_name
-from helpers.resampling.recipe import Errors
-from helpers.resampling.schemes import Draw
-from helpers.resampling.units import Units
 
 
 def errors_in_resamples(
     statistic: Statistic,
     units: Units | None,
-    draw: Draw,
+    same_resamples: Callable[[], Iterable[Sequence[Batch]]],
     n_resamples: int,
-    start: np.random.Generator,
     standard_error: Function | None,
-) -> Errors:
-    """Replay the draws from the generator's state `start`, and find each one's standard error."""
+) -> list[Errors]:
+    """Draw the resamples again, and find each one's standard error, for each entry."""
     data = statistic.samples
-    rng = copy.deepcopy(start)
     error_of = _error_function(statistic, units, n_resamples, standard_error)
-    replicates = statistic.empty(n_resamples)
-    errors = statistic.empty(n_resamples)
-    for batch in batches(n_resamples, data.n_cells):
-        resamples = draw(len(batch), rng)
-        errors[batch] = error_of(copy.deepcopy(resamples))  # either function may spoil them
-        replicates[batch] = statistic(resamples)
-    whole = data.take([np.arange(n)[None] for n in data.sizes])
-    return Errors(statistic.estimate, error_of(whole)[0], replicates, errors)
+    replicates = []
+    errors = []
+    with Progress(n_resamples, "resample") as progress:
+        for resamples in same_resamples():
+            errors.append(error_of(copy.deepcopy(resamples)))  # either function may spoil them
+            replicates.append(statistic(resamples, progress.advance))
+    of_data = error_of(data.take([np.arange(n)[None] for n in data.sizes]))[0]
+    columns = (np.concatenate(replicates).T, np.concatenate(errors).T)
+    return list(map(Errors, statistic.estimate, of_data, *columns))
 
 
 def _error_function(

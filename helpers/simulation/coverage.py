@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from helpers._fast.coverage import SHARED_BY
 from helpers.core import report
 from helpers.core.arguments import (
     Floats,
@@ -16,19 +15,18 @@ from helpers.core.arguments import (
     confidence,
     count,
     generator,
-    one_of,
     real,
 )
-from helpers.core.progress import with_progress
+from helpers.core.batches import with_progress
 from helpers.core.samples import Batch, Sample
 from helpers.core.statistic import Statistic
 from helpers.core.ties import ROUNDING
+from helpers.intervals.known import MEAN, by_name
+from helpers.intervals.reading import check_name
 from helpers.resampling.bootstrap import bootstrap
-from helpers.resampling.known import MEAN, by_name
-from helpers.resampling.recipe import METHODS
-from helpers.resampling.schemes import Scheme
+from helpers.resampling.schemes.scheme import Scheme
 from helpers.simulation.populations import Population
-from helpers.simulation.shared_resamples import intervals_of_means
+from helpers.simulation.shared_resamples import SHARED_BY, intervals_of_means
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -39,7 +37,7 @@ def coverage(
     n: int,
     *,
     truth: float,
-    statistic: Callable[..., Any] = np.mean,
+    statistic: Callable[..., Any] | None = None,
     method: str | Callable[..., Any] = "auto",
     paired: bool | None = None,
     scheme: Scheme | None = None,
@@ -56,7 +54,8 @@ def coverage(
         population: As for `sampling_distribution`.
         n: The size of each sample.
         truth: The statistic's value in the population.
-        statistic: A function that returns one number, as for `bootstrap`.
+        statistic: A function that returns one number, as for `bootstrap`. For one column of
+            numbers it is the mean, unless you say.
         method: The name of a bootstrap interval, or your own function from the samples to
             `(low, high)`.
         paired: As for `bootstrap`.
@@ -76,10 +75,13 @@ def coverage(
     n_samples = count("n_samples", n_samples)
     n_resamples = count("n_resamples", n_resamples, at_least=2)
     if not callable(method):
-        one_of("method", method, ("auto", *METHODS))
+        check_name(method)
     for_samples, for_resamples = generator(rng).spawn(2)
-    measure = Statistic(statistic, source.one(for_samples))
-    if measure.labels is not None:
+    example = source.one(for_samples)
+    if statistic is None and example.one_dimensional and len(example.values) == 1:
+        statistic = np.mean
+    measure = None if statistic is None and callable(method) else Statistic(statistic, example)
+    if measure and measure.labels is not None:
         raise ValueError("A coverage experiment needs a statistic that returns one number.")
     resample = partial(bootstrap, statistic=statistic, paired=paired, scheme=scheme)
 
@@ -102,15 +104,18 @@ def coverage(
         warnings.simplefilter("ignore", ResamplingWarning)  # the result counts what went wrong
         for start in with_progress(starts, len(starts)):
             drawn = source.batch(min(SHARED_BY, n_samples - start), for_samples)
-            estimates = measure([_copied(batch) for batch in drawn])[:, 0]
+            estimates = np.zeros(len(drawn[0]))
+            if measure:
+                estimates = measure([_copied(batch) for batch in drawn])[:, 0]
             ends = np.full((len(estimates), 2), np.nan)
-            if isinstance(method, str) and scheme is None and by_name(measure) is MEAN:
+            if isinstance(method, str) and measure and scheme is None and by_name(measure) is MEAN:
                 ends = intervals_of_means(drawn[0], method, level, n_resamples, for_resamples)
             for i in np.flatnonzero(np.isnan(ends[:, 0])):
                 ends[i] = one_interval([batch[i] for batch in drawn], not np.isnan(estimates[i]))
             found.append(np.column_stack([estimates, ends]))
     name = method if isinstance(method, str) else getattr(method, "__name__", "your own")
-    return CoverageResult(np.concatenate(found), truth, level, name.strip("<>"), measure.name)
+    quantity = measure.name if measure else None
+    return CoverageResult(np.concatenate(found), truth, level, name.strip("<>"), quantity)
 
 
 def _copied(batch: Batch) -> Batch:
@@ -126,19 +131,22 @@ class CoverageResult(report.Printable):
         too_high: The share whose interval lay wholly above it.
         monte_carlo_error: The standard error of `coverage`.
         median_width: The width of a typical interval.
-        estimates: Each sample's statistic.
+        estimates: Each sample's statistic, or None if no statistic was named.
         low: Each interval's low end.
         high: Each interval's high end.
         covered: Whether each interval held the truth.
         n_undefined: How many samples gave no interval. They count as misses.
     """
 
-    def __init__(self, found: Floats, truth: float, level: float, method: str, name: str) -> None:
-        self.estimates, self.low, self.high = found.T
+    def __init__(
+        self, found: Floats, truth: float, level: float, method: str, name: str | None
+    ) -> None:
+        estimates, self.low, self.high = found.T
+        self.estimates = estimates if name else None
         self.truth = truth
         self._level = level
         self._method = method
-        self._name = name
+        self._name = name or "statistic"
         defined = ~np.isnan(found[:, 1:]).any(axis=1)
         if not defined.any():
             raise ValueError("No sample gave an interval. Check the statistic, or raise n.")

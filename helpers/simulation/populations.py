@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from helpers.core import report
 from helpers.core.arguments import Floats, Seed, count, generator, real, warn
-from helpers.core.batches import batches
+from helpers.core.batches import batches_with_progress
 from helpers.core.inputs import check_samples, check_vector
 from helpers.core.samples import Batch, Samples
 from helpers.core.statistic import Statistic
@@ -107,7 +107,7 @@ def sampling_distribution(
     example = source.one(rng)
     measure = Statistic(statistic, example)
     values = measure.empty(n_samples)
-    for batch in batches(n_samples, example.n_cells):
+    for batch in batches_with_progress(n_samples, example.n_cells):
         values[batch] = measure(source.batch(len(batch), rng))
     cause = measure.why_undefined("a sample that is too small for the statistic")
     defined = leave_out_undefined(values, "samples", cause)

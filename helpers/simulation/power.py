@@ -10,7 +10,7 @@ from scipy.special import stdtr
 
 from helpers.core import report
 from helpers.core.arguments import Floats, Seed, count, generator, real, warn
-from helpers.core.batches import batches
+from helpers.core.batches import batches_with_progress
 from helpers.core.inputs import check_samples, check_vector
 from helpers.core.samples import Samples
 from helpers.core.statistic import Statistic
@@ -80,7 +80,7 @@ def power_from_pilot(
         if run.labels is not None:
             raise ValueError("test must return only a p-value. For a SciPy test, add .pvalue.")
         found = run.empty(n_studies)
-        for batch in batches(n_studies, example.n_cells):
+        for batch in batches_with_progress(n_studies, example.n_cells):
             studies = [rng.choice(pool, (len(batch), size)) for pool in pools]
             found[batch] = run(studies)
         return found[:, 0]

@@ -2,12 +2,18 @@
 
 import numpy as np
 
-from helpers._fast.coverage import MAX_COUNTS, errors_of_means, shared_resamples
+from helpers._fast.moments import row_counts
 from helpers.core.arguments import Floats
 from helpers.core.samples import Batch
-from helpers.core.ties import ROUNDING
-from helpers.resampling import intervals
-from helpers.resampling.recipe import WIDENED
+from helpers.intervals import formulas
+from helpers.intervals.choose import choose, default_limits
+from helpers.intervals.evidence import Evidence
+from helpers.intervals.findings import Design, Errors, Findings
+from helpers.intervals.recognising import of_one_mean
+from helpers.resampling.schemes.scheme import Cases
+
+SHARED_BY = 32
+MAX_COUNTS = 2**21
 
 
 def intervals_of_means(
@@ -15,38 +21,33 @@ def intervals_of_means(
 ) -> Floats:
     """One row of (low, high) per sample, as `bootstrap` gives; NaN leaves a sample to it."""
     n = len(samples[0])
+    ends = np.full((len(samples), 2), np.nan)
     suits = isinstance(samples, np.ndarray) and n > 1 and n * n_resamples <= MAX_COUNTS
-    if not suits or not intervals.enough(n_resamples, level) or not np.isfinite(samples).all():
-        return np.full((len(samples), 2), np.nan)
+    suits = suits and method in ("auto", *formulas.TEXTBOOK_METHODS)
+    if not suits or not formulas.enough(n_resamples, level) or not np.isfinite(samples).all():
+        return ends
     values = np.asarray(samples, dtype=float)
     means = values.mean(axis=1)
     centred = values - means[:, None]
-    errors = centred.std(axis=1, ddof=1) / np.sqrt(n)
-    tolerance = ROUNDING * np.abs(values).max(axis=1)
-    shares = shared_resamples(n, n_resamples, rng)
-    replicates = centred @ shares
+    shares = row_counts(rng.integers(n, size=(n_resamples, n))).T / n
+    moves = centred @ shares
+    errors = moves
+    if method in ("auto", "studentized"):
+        squares = centred**2 @ shares
+        variances = squares - moves**2
+        errors = np.sqrt(np.where(variances > 1e-12 * squares, variances, 0) / (n - 1))
+    spreads = centred.std(axis=1, ddof=1)
 
-    named = "widened_studentized" if method == "auto" else method
-    textbook = WIDENED.get(named, named)
-    z = intervals.normal_quantile(level)
-    if textbook.startswith("expanded"):
-        z = np.sqrt(n / (n - 1)) * intervals.t_quantile(level, n - 1)
-    if textbook == "studentized":
-        t = intervals.t_values(
-            0, replicates, errors_of_means(centred, shares, replicates), tolerance
-        )
-        ends = intervals.studentized(0, errors, t, level)
-    elif textbook.endswith("bca"):
-        ends = intervals.bca(0, replicates, z, intervals.acceleration(centred), tolerance)
-    elif textbook == "normal":
-        ends = intervals.normal(0, replicates, z)
-    elif textbook == "basic":
-        ends = intervals.basic(0, replicates, z)
-    else:
-        ends = intervals.percentile(replicates, z)
-    if named in WIDENED:
-        ends = intervals.widest(ends, intervals.student(0, errors, n - 1, level))
-        # Data with so few values may be yes/no data, which get other intervals.
-        few_values = (np.diff(np.sort(values), axis=1) > 0).sum(axis=1) < 3
-        ends[:, few_values | ~np.isfinite(ends).all(axis=0)] = np.nan
-    return (means + ends).T
+    for i, sample in enumerate(values):
+        replicates = means[i] + moves[i]
+        found = Errors(means[i], spreads[i] / np.sqrt(n), replicates, errors[i])
+        findings = of_one_mean(sample, found) if method == "auto" else Findings(errors=found)
+        amplification = np.abs(sample).max() / (spreads[i] or np.inf)
+        design = Design("", n, Cases.methods, "expanded", (n,), amplification=amplification)
+        leave_one_out = [means[i] - centred[i] / (n - 1)]
+        evidence = Evidence(means[i], replicates, design, findings, leave_one_out.copy)
+        if method == "auto":
+            ends[i] = default_limits(evidence, choose(evidence, level), level)
+        else:
+            ends[i] = formulas.limits(evidence, method, level)
+    return ends

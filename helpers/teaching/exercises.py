@@ -19,7 +19,7 @@ import pandas as pd
 from helpers.core.arguments import one_of
 from helpers.teaching.choices import Choice
 from helpers.teaching.judging import Answer, Check, Mistake
-from helpers.teaching.stored_checks import COURSE_CHECKS, open_set
+from helpers.teaching.stored_checks import COURSE_CHECKS, load_checks
 
 RIGHT, WRONG, UNANSWERED = "✓", "✗", "○"
 ROUNDS = 2  # each on new inputs, so that one lucky or copied number can't pass
@@ -40,7 +40,7 @@ def begin(name: str) -> None:
     for folder in Path("checks"), Path("..", "checks"), COURSE_CHECKS:
         if (path := folder / f"{name}.py").is_file():
             _checks.clear()
-            _checks.update(open_set(path))
+            _checks.update(load_checks(path))
             return
     raise ValueError(f"There is no checks/{name}.py. Keep that folder beside this notebook.")
 

@@ -8,7 +8,30 @@ from matplotlib.ticker import MaxNLocator
 
 from helpers.core.arguments import Floats
 from helpers.teaching import style
-from helpers.teaching.plots import axes
+from helpers.teaching.plots import axes, histogram
+
+
+def as_text(name: object) -> str:
+    """A name from the data, which Matplotlib must not take for a formula."""
+    return str(name).replace("$", r"\$")
+
+
+def plot_replicates(
+    replicates: Floats, estimate: float, ends: Floats, name: str, term: object, **options: Any
+) -> Axes:
+    finite = replicates[np.isfinite(replicates)]
+    if not len(finite):
+        raise ValueError("No replicate is finite, so there is nothing to draw.")
+    n_infinite = len(replicates) - len(finite)
+    defaults: dict[str, Any] = {
+        "title": f"The {as_text(name)} varies from resample to resample",
+        "xlabel": as_text(name if term is None else term),
+        "label": "resamples" + f" ({n_infinite:,} more are infinite)" * (n_infinite > 0),
+        "estimate": estimate if np.isfinite(estimate) else None,
+        # An open end is drawn as far as the replicates go.
+        "interval": np.nan_to_num(ends, neginf=finite.min(), posinf=finite.max()),
+    }
+    return histogram(finite, **(defaults | options))
 
 
 def plot_jackknife(replicates: Floats, estimate: float, name: str, **labels: Any) -> Axes:

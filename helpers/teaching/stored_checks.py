@@ -19,19 +19,6 @@ SUPERSEDED = {
     "892b393507ecad1976b365a72f1f1ad481a4bafb2deefe91213b41120a96f1de": "10_better_intervals",
     "b67467b225477ef67db54723bc294b84eb6f98527f275e7b70c48068a3667fee": "11_regression_bootstrap",
 }
-# That version's set 17 takes repeated rows for separate cases on purpose, to show the mistake.
-FIRST_SET_17 = "f48b5c716ee66c2be59d10fe2d2086de11978915db8a9e95372dd716e24720e0"
-
-
-class OpenSet:
-    """What `analyse` must know of the exercise set that this kernel is running."""
-
-    rows_are_separate = False
-
-
-def open_set(path: Path) -> dict[str, Check | Choice]:
-    OpenSet.rows_are_separate = _digest(path) == FIRST_SET_17
-    return load_checks(path)
 
 
 def _digest(path: Path) -> str:

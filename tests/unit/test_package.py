@@ -51,7 +51,9 @@ def test_the_methods_load_nothing_heavy():
 ROOMS = [
     "core",
     "_fast",
+    "intervals",
     "resampling",
+    "permutation",
     "models",
     "simulation",
     "large_data",

@@ -1,6 +1,6 @@
 """The draws of each method, and the words that explain them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from string import ascii_uppercase
 from typing import Any, Literal
@@ -8,6 +8,14 @@ from typing import Any, Literal
 import numpy as np
 
 from helpers.core.arguments import Floats, Rows
+from helpers.core.report import listed
+from helpers.core.samples import Samples
+from helpers.core.ties import amplification, tie_tolerance
+from helpers.core.units import Units
+from helpers.permutation.arrangements import Labels, Signs
+from helpers.permutation.p_values import counted_tail
+from helpers.resampling.schemes.blocks import MovingBlocks
+from helpers.resampling.schemes.scheme import Cases
 
 ROUND = 1000  # "Draw 1,000" goes on to the next multiple of this
 N_DRAWS = 2 * ROUND  # a second thousand shows that more draws don't narrow the histogram
@@ -72,6 +80,7 @@ class Experiment:
     shows_middle: bool = False  # the ending marks the middle 95% of the values
     flagged: Any = None  # for each draw, whether it is extreme, or missed the truth
     flagged_name: str = ""
+    n_tails: int = 1  # 2 where a p-value doubles the flagged tail
     groups: dict[str, int] = field(default_factory=dict)  # each group's name and size
     cluster_starts: list[int] = field(default_factory=list)
     block_length: int = 0
@@ -136,7 +145,7 @@ def intervals(
 
 def bootstrap(data: Floats, statistic: Statistic, rng: np.random.Generator) -> Experiment:
     n = len(data)
-    draws = [rng.integers(n, size=n) for _ in range(N_DRAWS)]
+    draws = list(Cases().row_sampler(Samples([data], True))(N_DRAWS, rng)[0])
     return _resampled(
         "bootstrap",
         data,
@@ -153,18 +162,15 @@ def clusters(
 ) -> Experiment:
     """`groups` numbers each row's cluster, from 0 up."""
     order = np.argsort(groups, kind="stable")
-    members = [np.flatnonzero(groups[order] == group) for group in range(groups.max() + 1)]
-    starts = [int(rows[0]) for rows in members]
-    draws = []
-    for _ in range(N_DRAWS):
-        chosen = np.sort(rng.integers(len(members), size=len(members)))  # copies sit side by side
-        draws.append(np.concatenate([members[cluster] for cluster in chosen]))
+    units = Units.nested(groups[order], np.zeros_like(groups))
+    starts = (np.cumsum(units.cluster_sizes) - units.cluster_sizes).tolist()
+    draws = list(units.rows(np.sort(units.draw(N_DRAWS, rng))))  # copies sit side by side
     experiment = _resampled(
         "clusters",
         data[order],
         draws,
         statistic,
-        f"A resample is {len(members)} whole clusters, drawn with replacement. The rows of a "
+        f"A resample is {len(units)} whole clusters, drawn with replacement. The rows of a "
         "cluster stay together.",
         lambda rows: _tell_copies(np.bincount(rows, minlength=len(data))[starts], "clusters"),
     )
@@ -177,15 +183,12 @@ def blocks(data: Floats, statistic: Statistic, length: int, rng: np.random.Gener
     """Moving blocks: any run of `length` neighbours can be drawn."""
     n = len(data)
     n_blocks = -(-n // length)
-    draws = []
-    for _ in range(N_DRAWS):
-        starts = rng.integers(n - length + 1, size=n_blocks)
-        draws.append(np.add.outer(starts, np.arange(length)).ravel()[:n])
+    draws = list(MovingBlocks(length).rows(n, N_DRAWS, rng))
 
     def tell(rows: Rows) -> str:
         told = f"We joined {n_blocks} blocks end to end."
         if n_blocks <= 2 * MOST_NAMED:
-            told += f" They start at rows {_listed([str(row + 1) for row in rows[::length]])}."
+            told += f" They start at rows {', '.join(str(row + 1) for row in rows[::length])}."
         return told
 
     experiment = _resampled(
@@ -283,7 +286,7 @@ def shuffle(
         moved = 2 * np.count_nonzero(rows[:n_first] >= n_first)
         return f"Every case kept its value, and {moved} of the {len(pooled)} changed group."
 
-    draws = [rng.permutation(len(pooled)) for _ in range(N_DRAWS)]
+    draws = list(Labels(Samples(list(groups.values()), False)).random(N_DRAWS, rng))
     experiment = Experiment(
         "shuffle",
         pooled,
@@ -310,7 +313,8 @@ def flips(
     """Row n + i of a draw stands for case i with its sign flipped."""
     n = len(differences)
     both_signs = np.concatenate([differences, -differences])
-    draws = [np.arange(n) + n * rng.integers(2, size=n) for _ in range(N_DRAWS)]
+    signs = Signs(Samples([differences], True)).random(N_DRAWS, rng)
+    draws = list(np.arange(n) + n * (signs < 0))
     experiment = Experiment(
         "flips",
         differences,
@@ -362,20 +366,20 @@ def _resampled(
 def _as_a_test(experiment: Experiment, alternative: str) -> Experiment:
     values = experiment.values
     observed = experiment.reference
-    tolerance = 1e-9 * np.abs(values).max()  # a tie counts, even when rounding error hides it
-    if alternative == "greater":
-        experiment.flagged = values >= observed - tolerance
-        extreme = "at least as high as"
-    elif alternative == "less":
-        experiment.flagged = values <= observed + tolerance
-        extreme = "at least as low as"
-    else:
-        experiment.flagged = np.abs(values) >= abs(observed) - tolerance
-        extreme = "at least as far from 0 as"
+    amplified = amplification([experiment.cases]) * np.sqrt(len(experiment.cases))
+    tolerance = tie_tolerance(observed, values, amplified)
+    experiment.flagged = counted_tail(values, observed, tolerance, alternative)
     experiment.flagged_name = "as extreme"
+    experiment.n_tails = 2 if alternative == "two-sided" else 1
+    is_upper = alternative == "greater"
+    if alternative == "two-sided":
+        is_upper = (experiment.flagged == (values >= observed - tolerance)).all()
+    extreme = "far from 0" if alternative == "absolute" else "high" if is_upper else "low"
+    p = "({flagged} + 1) / ({count} + 1) = {p}"
     experiment.ending = (
-        f"Chance alone gave a result {extreme} the observed {{reference}} in {{flagged}} of "
-        f"{{count}} {experiment.noun}s. So p = ({{flagged}} + 1) / ({{count}} + 1) = {{p}}."
+        f"Chance alone gave a result at least as {extreme} as the observed {{reference}} in "
+        f"{{flagged}} of {{count}} {experiment.noun}s. "
+        + (f"For both sides, p is 2 × {p}." if alternative == "two-sided" else f"So p = {p}.")
     )
     return experiment
 
@@ -393,7 +397,7 @@ def _tell_copies(copies: Rows, units: str) -> str:
             f"Of the {len(copies)} {units}, we drew {len(repeated)} more than once, "
             f"{np.count_nonzero(copies == 1)} once, and {np.count_nonzero(copies == 0)} not at all."
         )
-    return f"We drew {_listed(repeated)}, and left out {_named(copies == 0, units)}."
+    return f"We drew {listed(repeated)}, and left out {_named(copies == 0, units)}."
 
 
 def _left_out(rows: Rows, n: int) -> str:
@@ -404,8 +408,4 @@ def _named(chosen: Any, units: str) -> str:
     names = [name for name, wanted in zip(case_names(len(chosen)), chosen, strict=True) if wanted]
     if len(names) > MOST_NAMED or not names:
         return f"{len(names) or 'none'} of the {units}"
-    return ("number " if names[0].isdigit() else "") + _listed(names)
-
-
-def _listed(words: Sequence[str]) -> str:
-    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"
+    return ("number " if names[0].isdigit() else "") + listed(names)

@@ -288,7 +288,8 @@ def _endings(experiment: Experiment, decimals: int) -> dict[int, Scene]:
             fields["flagged"] = f"{flagged:,}"
             fields["unflagged"] = f"{count - flagged:,}"
             fields["unflagged_share"] = f"{1 - flagged / count:.1%}"
-            fields["p"] = f"{(flagged + 1) / (count + 1):.{3 if flagged else 4}f}"
+            p = min(1, experiment.n_tails * (flagged + 1) / (count + 1))
+            fields["p"] = f"{p:.{3 if flagged else 4}f}"
         ending: Scene = {"text": experiment.ending.format(count=f"{count:,}", **fields)}
         if experiment.shows_middle:
             ending["middle"] = _steps(middle, decimals)

@@ -10,6 +10,7 @@ from IPython.display import display
 from scipy.special import stdtrit
 
 from helpers.core.arguments import Floats, Rows, Seed, count, generator, one_of
+from helpers.permutation.p_values import ALTERNATIVES
 from helpers.teaching.animation import experiments
 from helpers.teaching.animation.experiments import Experiment, Statistic
 from helpers.teaching.animation.output import bundle
@@ -75,7 +76,7 @@ def watch(
       into (low, high), and is the 95% t interval for a mean unless you say.
     - "folds": cross-validate a polynomial of `degree` (1) in `folds` (5), on columns x and y.
     - "shuffle": shuffle two groups, given as `{"treated": a, "control": b}`, and take the
-      first's statistic minus the second's. `alternative` is "two-sided", "greater" or "less".
+      first's statistic minus the second's. `alternative` is as for `permutation_test`.
     - "flips": flip the signs of paired differences. It takes `alternative` too.
     - "clusters": draw whole clusters. `groups` gives each row's cluster.
     - "blocks": draw runs of `block_length` neighbouring rows from a series.
@@ -118,7 +119,7 @@ def _run(
 
     statistic = checked_statistic(given.get("statistic", np.mean), name)
     alternative = given.get("alternative", "two-sided")
-    one_of("alternative", alternative, ("two-sided", "greater", "less"))
+    one_of("alternative", alternative, ALTERNATIVES)
     if method == "shuffle":
         return experiments.shuffle(_two_groups(data), statistic, alternative, rng)
 

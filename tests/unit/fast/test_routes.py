@@ -24,7 +24,7 @@ from helpers._fast.triangle import triangle_from_products
 from helpers.core.statistic import Statistic
 from helpers.models import refitting
 from helpers.models.least_squares import LeastSquares
-from helpers.resampling import exact_tails
+from helpers.permutation import exact_tails
 from helpers.resampling.recipe import METHODS
 from helpers.simulation import coverage
 from helpers.simulation.shared_resamples import intervals_of_means

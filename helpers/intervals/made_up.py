@@ -1,0 +1,164 @@
+"""Made-up data, on which a caller's statistic shows what it computes."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.core.arguments import Floats
+from helpers.core.samples import Column, Sample, Values, get_column, with_columns
+from helpers.core.statistic import Statistic
+from helpers.core.ties import agree
+
+MAX_LEVELS = 6  # a column of numbers with no more values than this may be labels
+MAX_LABELS = 50
+MAX_COLUMNS = 1000
+MOST_READ = 3  # a statistic that reads more columns than this reads "many"
+N_TRIALS = 8
+
+
+class MadeUp:
+    """Data of the caller's form, in which a column is drawn without regard to the others."""
+
+    def __init__(self, statistic: Statistic) -> None:
+        self.statistic = statistic
+        self.samples = statistic.samples
+        self._rng = np.random.default_rng(0)
+        self._levels: dict[Column, Values] = {}
+
+    def levels(self, column: Column) -> Values:
+        """The few values that a column can take, or none if it is a measurement."""
+        if column not in self._levels:
+            # Separate groups pool their levels, since one of them may have no events.
+            places = [column.sample] if self.samples.paired else range(len(self.samples.values))
+            alike = [Column(place, column.key) for place in places]
+            alike = [other for other in alike if other in self._columns]
+            self._levels[column] = _levels([get_column(self.samples.values, c) for c in alike])
+        return self._levels[column]
+
+    @cached_property
+    def reads(self) -> list[list[Column]]:
+        """For each entry of the statistic, the columns that it depends on, or some of many."""
+        columns = self.samples.columns
+        if len(columns) == 1 or len(columns) > MAX_COLUMNS:
+            return [columns] * len(self.statistic.estimate)
+        # The real data may have no events, which would hide that the groups matter.
+        start = self._made_up(self.samples.values, columns)
+        at_start = self.statistic.try_on(start)
+        if at_start is None:
+            start = self.samples.values
+            at_start = self.statistic.estimate
+        found: list[list[Column]] = [[] for _ in at_start]
+        suspects = [columns]
+        while suspects:  # halve each set of columns that matters to an entry still in doubt
+            some = suspects.pop()
+            matters = np.zeros(len(found), dtype=bool)
+            for _ in range(2 if len(columns) > 2 else 4):
+                value = self.statistic.try_on(self._made_up(start, some))
+                matters |= value is None or ~np.isclose(value, at_start, 1e-12, 0, equal_nan=True)
+            in_doubt = [found[i] for i in np.flatnonzero(matters) if len(found[i]) <= MOST_READ]
+            if len(some) == 1:
+                for read in in_doubt:
+                    read += some
+            elif in_doubt:
+                suspects += [some[len(some) // 2 :], some[: len(some) // 2]]
+        return found
+
+    def trials(self, columns: set[Column]) -> list[tuple[list[Sample], Floats]]:
+        """The data and several made-up versions of these columns, each with its statistic."""
+        found = [(self.samples.values, self.statistic.estimate)]
+        for _ in range(N_TRIALS):
+            values = self._made_up(self.samples.values, sorted(columns, key=str))
+            if (value := self.statistic.try_on(values)) is not None:
+                found.append((values, value))
+        return found
+
+    def counts_something(self, entry: int) -> bool:
+        """Whether an entry that no resample moves is a count of cases that the data happen to lack.
+
+        One odd case changes such a count, by an amount that doesn't depend on how odd it is.
+        A tied median doesn't change at all, and an extreme follows the odd case.
+        """
+        estimate = self.statistic.estimate[entry : entry + 1]
+        for column in self.samples.columns[:MAX_COLUMNS]:
+            real = get_column(self.samples.values, column)
+            if len(self.levels(column)) == 1 and estimate == 0 and self.statistic.needs(column.key):
+                return True  # its label for an event is nowhere in the data
+            for odd, odder in self._odd_values(column):
+                for row in {0, len(real) - 1, *self._rng.integers(len(real), size=6).tolist()}:
+                    first = self._with_one_cell(column, row, odd)
+                    if first is None or agree(first[entry : entry + 1], estimate):
+                        continue
+                    second = self._with_one_cell(column, row, odder)
+                    if second is not None and first[entry] == second[entry]:
+                        return True
+        return False
+
+    def is_untied_extreme(self, entry: int, value: float, side: int) -> bool:
+        """Whether this value of an entry is one case's own, with none beyond it on that `side`.
+
+        If so, the cases from that one outwards give the same value, and it moves when they do.
+        """
+        for column in self.reads[entry]:
+            real = get_column(self.samples.values, column)
+            if real.dtype.kind not in "fiu" or np.count_nonzero(real == value) != 1:
+                continue
+            shift = 1 + abs(value)
+            values = with_columns(self.samples.values, {column: real + shift})
+            for place in range(len(values)) if self.samples.paired else [column.sample]:
+                values[place] = values[place][side * real >= side * value]
+            found = self.statistic.try_on(values)
+            if found is not None and np.isclose(found[entry], value + shift, rtol=1e-12, atol=0):
+                return True
+        return False
+
+    @cached_property
+    def _columns(self) -> set[Column]:
+        return set(self.samples.columns)
+
+    def _made_up(self, values: list[Sample], columns: list[Column]) -> list[Sample]:
+        return with_columns(values, {column: self._made_up_column(column) for column in columns})
+
+    def _made_up_column(self, column: Column) -> Values:
+        """Its own values in new proportions, so that a filter which they all pass stays idle."""
+        rng = self._rng
+        real = get_column(self.samples.values, column)
+        if len(levels := self.levels(column)):
+            chosen = rng.choice(len(levels), len(real), p=rng.dirichlet([2] * len(levels)))
+            if len(real) > 2 * len(levels):
+                chosen[: len(levels)] = np.arange(len(levels))  # each turns up
+            return levels[rng.permutation(chosen)]
+        if real.dtype.kind not in "fiu":
+            return rng.choice(real, len(real))
+        if (real == real[0]).all():
+            return real + rng.normal(size=len(real))
+        places = rng.beta(rng.uniform(0.5, 3), rng.uniform(0.5, 3), len(real)) * len(real)
+        return np.sort(real).take(places.astype(int), mode="clip")
+
+    def _odd_values(self, column: Column) -> list[tuple[Any, Any]]:
+        if len(levels := self.levels(column)) == 2:
+            return [(level, level) for level in levels]
+        real = get_column(self.samples.values, column)
+        if real.dtype.kind not in "fiu":
+            return []
+        far = 1e6 * (1 + np.nanmax(np.abs(real), initial=0))
+        return [(far, 2 * far), (-far, -2 * far)]
+
+    def _with_one_cell(self, column: Column, row: int, value: Any) -> Floats | None:
+        real = get_column(self.samples.values, column)
+        new = np.where(np.arange(len(real)) == row, value, real)
+        return self.statistic.try_on(with_columns(self.samples.values, {column: new}))
+
+
+def _levels(parts: list[Values]) -> Values:
+    values = np.concatenate(parts)
+    try:
+        levels = pd.unique(values[~pd.isna(values)])
+    except TypeError:  # a column of lists
+        return values[:0]
+    if values.dtype.kind not in "fiub":
+        return levels if len(levels) <= MAX_LABELS else levels[:0]
+    if np.isin(levels, (0, 1)).all():
+        return np.array([0, 1]).astype(values.dtype)
+    return levels if 1 < len(levels) <= MAX_LEVELS else levels[:0]

@@ -1,0 +1,1 @@
+"""Permutation tests, and the intervals that come from them."""

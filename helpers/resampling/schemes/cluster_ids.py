@@ -1,0 +1,119 @@
+"""Giving each drawn copy of a cluster ids of its own, so that a `groupby` keeps copies apart."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from helpers.core.arguments import Rows
+from helpers.core.calling import is_ours
+from helpers.core.labels import combined_codes
+from helpers.core.samples import Batch, Sample, get_column, with_column
+from helpers.core.statistic import Statistic
+from helpers.core.ties import agree
+from helpers.core.units import Units
+
+N_RERUNS = 5
+
+# From resamples, and the clusters that each one drew, to the same resamples with new ids.
+Renew: TypeAlias = Callable[[list[Batch], Rows], list[Batch]]
+# Which sample holds some ids, the ids, and how to make a copy of the sample with other ones.
+Holder: TypeAlias = tuple[int, "pd.Series[Any]", Callable[[Sample, Any], Sample]]
+
+
+def id_renewer(statistic: Statistic, labels: "list[pd.Series[Any]]", units: Units) -> Renew:
+    """Ids are renewed wherever the data hold them, unless that would change the statistic.
+
+    A column holds ids if it is the clusters' own, or if each of its values lies in one cluster.
+    """
+    own = pd.Index(max(reversed(labels), key=pd.Series.nunique).to_numpy())
+    renewed = []
+    for place, ids, put in [] if is_ours(statistic.function) else _holders(statistic):
+        is_own = own.equals(pd.Index(ids.to_numpy()))
+        if is_own or _is_nested(ids, units):
+            new_ids = _id_maker(ids, units)
+            in_data = new_ids(np.arange(len(ids)), units.of_row)
+            trial = put(statistic.samples.values[place], in_data)
+            # Numbers that seldom repeat may be measurements, which noise must not hide.
+            is_label = is_own or 2 * ids.nunique() <= len(ids)
+            if _leaves_unchanged(statistic, place, trial, N_RERUNS * is_label):
+                renewed.append((place, put, new_ids))
+
+    def renew(resamples: list[Batch], drawn: Rows) -> list[Batch]:
+        for place, put, new_ids in renewed:
+            copies = [np.arange(len(units)).repeat(units.cluster_sizes[one]) for one in drawn]
+            fresh = map(new_ids, units.rows(drawn), copies)
+            resamples[place] = list(map(put, resamples[place], fresh))
+        return resamples
+
+    return renew
+
+
+def _is_nested(ids: "pd.Series[Any]", units: Units) -> bool:
+    is_whole = ids.dtype.kind in "iu" or (ids.dtype.kind == "f" and (ids % 1 == 0).all())
+    if ids.hasnans or not (is_whole or all(isinstance(label, str) for label in ids)):
+        return False
+    return bool(combined_codes(ids, units.of_row).max() + 1 == ids.nunique())
+
+
+def _id_maker(ids: "pd.Series[Any]", units: Units) -> Callable[[Rows, Rows], Any]:
+    """A function from rows, and the copy that each is in, to new ids of the old ones' kind."""
+    old = ids.to_numpy(object)
+    is_text = all(isinstance(label, str) for label in old)
+    codes = pd.Series(combined_codes(ids))
+    in_cluster = codes.groupby(units.of_row).rank(method="dense").to_numpy(int) - 1
+    # Past the old ids and in no order, so that a statistic which uses an id as a number notices.
+    shape = len(units), in_cluster.max() + 1
+    numbers = np.random.default_rng(0).choice(2 * shape[0] * shape[1], shape, replace=False)
+    numbers += 1 + (int(ids.max()) if ids.dtype.kind in "iuf" else 0)
+
+    def new_ids(rows: Rows, copies: Rows) -> Any:
+        made: Any = numbers[copies, in_cluster[rows]]
+        if is_text:  # the old text stays in front, since a statistic may read its first letter
+            made = old[rows] + np.char.add(" ", made.astype(str)).astype(object)
+        return pd.Categorical(made) if isinstance(ids.dtype, pd.CategoricalDtype) else made
+
+    return new_ids
+
+
+def _holders(statistic: Statistic) -> Iterator[Holder]:
+    """Every column, and every level of an index."""
+    values = statistic.samples.values
+    for column in statistic.samples.columns:
+        sample = values[column.sample]
+        ids = sample[column.key] if isinstance(sample, pd.DataFrame) else get_column(values, column)
+        yield (
+            column.sample,
+            pd.Series(ids).reset_index(drop=True),
+            partial(_into_column, column.key),
+        )
+    for place, sample in enumerate(values):
+        if not isinstance(sample, np.ndarray) and not isinstance(sample.index, pd.RangeIndex):
+            for level in range(sample.index.nlevels):
+                ids = pd.Series(sample.index.get_level_values(level))
+                yield place, ids, partial(_into_index, level)
+
+
+def _into_column(key: Any, sample: Sample, new: Any) -> Sample:
+    return with_column(sample, key, new)
+
+
+def _into_index(level: int, sample: Any, new: Any) -> Sample:
+    levels = [sample.index.get_level_values(i) for i in range(sample.index.nlevels)]
+    levels[level] = pd.Index(new, name=levels[level].name)
+    return sample.set_axis(levels[0] if len(levels) == 1 else pd.MultiIndex.from_arrays(levels))
+
+
+def _leaves_unchanged(statistic: Statistic, place: int, renewed: Sample, n_reruns: int) -> bool:
+    values = list(statistic.samples.values)
+    values[place] = renewed
+    found = statistic.try_on(values)
+    if found is None or agree(found, statistic.estimate):
+        return found is not None
+    # A statistic that draws random numbers, as in imputing, changes a little with any ids.
+    reruns = [statistic.try_on(statistic.samples.values) for _ in range(n_reruns)]
+    with np.errstate(invalid="ignore"):
+        noise = np.ptp([statistic.estimate, *(run for run in reruns if run is not None)], axis=0)
+        return bool(np.isclose(found, statistic.estimate, rtol=1e-9, atol=5 * noise).all())
