@@ -57,7 +57,7 @@ def own_method(population, n, truth, analyse, term):
     def method(table):
         return [end[term] for end in analyse(table, n_resamples=N_RESAMPLES, rng=rng).interval()]
 
-    return case(population, n, truth, len, method=method)
+    return case(population, n, truth, None, method=method)
 
 
 def slope(population, n=50, **options):
@@ -154,6 +154,11 @@ def measure(setting, n_samples=N_SAMPLES):
     return hp.coverage(**setting, n_samples=n_samples, n_resamples=N_RESAMPLES, rng=1)
 
 
+def with_misses(result):
+    shares = 100 * np.array([result.coverage, result.too_low, result.too_high])
+    return "{:.1f} ({:.1f}, {:.1f})".format(*shares)
+
+
 def beside_scipy(setting):
     rng = np.random.default_rng(2)
 
@@ -176,7 +181,7 @@ def main():
             formula = measure(setting | {"method": FORMULAS[name.split(",")[0].split()[0]]})
             results = ours, formula, scipys
             ratios = [ours.median_width / other.median_width for other in (formula, scipys)]
-            shares = [f"{result.coverage:.1%}" for result in results]
+            shares = list(map(with_misses, results))
             row(name, *shares, *("open" if np.isinf(r) else f"{r:.2f}" for r in ratios))
             figures.append([100 * abs(result.coverage - 0.95) for result in results] + ratios)
         if cases is PANEL:
@@ -190,4 +195,4 @@ def main():
             )
     heading("Other schemes", "Default")
     for name in SCHEMES:
-        row(name, f"{measure(SCHEMES[name], N_SAMPLES // 2).coverage:.1%}")
+        row(name, with_misses(measure(SCHEMES[name], N_SAMPLES // 2)))

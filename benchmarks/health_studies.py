@@ -25,6 +25,7 @@ class Study:
     formula: Callable
     options: dict = field(default_factory=dict)
     built_in: Callable | None = None  # the same analysis by `helpers`' own function
+    null: float | None = None  # no effect, where the truth lies above it
 
 
 def known(statistic, paired):
@@ -52,7 +53,15 @@ def costs(sizes, ratio):
         return groups, (ratio - 1) * np.exp(0.5)
 
     built_in = known(hp.mean_difference, False)
-    return Study(draw, difference, "Welch's t", welch, {"paired": False}, built_in)
+    null = 0 if ratio > 1 else None
+    return Study(draw, difference, "Welch's t", welch, {"paired": False}, built_in, null)
+
+
+def normal_groups(n, gap):
+    def draw(rng):
+        return (rng.normal(gap, 1, n), rng.normal(0, 1, n)), gap
+
+    return Study(draw, difference, "Welch's t", welch, {"paired": False}, null=0)
 
 
 def variance(shape):
@@ -82,16 +91,16 @@ def hc3(x, y):
     return t_interval(estimate, np.linalg.norm(dx * left_out) / (dx @ dx), len(x) - 2)
 
 
-def regression(n, shape, unequal):
+def regression(n, shape, unequal, truth):
     def draw(rng):
         x = getattr(rng, shape)(size=n)
-        return (x, x + rng.normal(size=n) * (np.abs(x) if unequal else 1)), 1
+        return (x, truth * x + rng.normal(size=n) * (np.abs(x) if unequal else 1)), truth
 
     def built_in(x, y, **options):
         fit = hp.bootstrap_regression("y ~ x", pd.DataFrame({"x": x, "y": y}), **options)
         return [end["x"] for end in fit.interval()]
 
-    return Study(draw, slope, "HC3 t", hc3, {"paired": True}, built_in)
+    return Study(draw, slope, "HC3 t", hc3, {"paired": True}, built_in, 0)
 
 
 def correlation():
@@ -104,7 +113,8 @@ def correlation():
     def fisher(x, y):
         return stats.pearsonr(x, y).confidence_interval()
 
-    return Study(draw, pearson, "Fisher's z", fisher, {"paired": True}, known(hp.correlation, True))
+    built_in = known(hp.correlation, True)
+    return Study(draw, pearson, "Fisher's z", fisher, {"paired": True}, built_in, 0)
 
 
 def rare_events(of_odds):
@@ -203,7 +213,7 @@ def auc(sizes, truth):
         variance = wins.mean(1).var(ddof=1) / len(ill) + wins.mean(0).var(ddof=1) / len(well)
         return wins.mean() + SIDES * Z * np.sqrt(variance)
 
-    return Study(draw, area, "DeLong", delong, {"paired": False})
+    return Study(draw, area, "DeLong", delong, {"paired": False}, null=0.5)
 
 
 def arm_difference(y, treated, axis):
@@ -230,18 +240,22 @@ def stratified_trial(n_sites, per_arm, yes_no):
         return t_interval(arm_difference(y, treated, -1), np.sqrt(variance), len(y) - 2 * n_sites)
 
     options = {"paired": True, "scheme": hp.Strata(cell)}
-    return Study(draw, arm_difference, "stratified t", within_cells, options)
+    return Study(
+        draw, arm_difference, "stratified t", within_cells, options, null=None if yes_no else 0
+    )
 
 
-def cluster_trial(sizes, n_treated, yes_no, by_arm=True):
+def cluster_trial(sizes, n_treated, effect, risk=None, by_arm=True):
     cluster = np.arange(len(sizes)).repeat(sizes)
     treated = 1.0 * (cluster < n_treated)
 
     def draw(rng):
-        if yes_no:
-            risks = rng.beta(0.24 * 9, 0.76 * 9, len(sizes))  # a correlation of 0.1 within clusters
-            return (1.0 * (rng.random(len(cluster)) < risks[cluster]), treated), 0
-        return (rng.normal(0, 0.5, len(sizes))[cluster] + rng.normal(size=len(cluster)), treated), 0
+        if risk:
+            means = risk + effect * (np.arange(len(sizes)) < n_treated)
+            risks = rng.beta(9 * means, 9 * (1 - means))  # a correlation of 0.1 within clusters
+            return (1.0 * (rng.random(len(cluster)) < risks[cluster]), treated), effect
+        noise = rng.normal(0, 0.5, len(sizes))[cluster] + rng.normal(size=len(cluster))
+        return (effect * treated + noise, treated), effect
 
     def of_cluster_means(y, treated):
         means = np.bincount(cluster, y) / sizes
@@ -257,17 +271,20 @@ def cluster_trial(sizes, n_treated, yes_no, by_arm=True):
 
     options = {"paired": True, "scheme": hp.Clusters(cluster, strata=treated if by_arm else None)}
     statistic = arm_difference if np.ptp(sizes) == 0 else by_rows
-    return Study(draw, statistic, "Welch's t of cluster means", of_cluster_means, options, built_in)
+    formula = "Welch's t of cluster means"
+    return Study(draw, statistic, formula, of_cluster_means, options, built_in, 0)
 
 
 STUDIES = {
+    "difference, normal, 8 and 8": normal_groups(8, 1.3),
     "difference in lognormal costs, 25 and 25": costs((25, 25), 1),
     "the same, with one group's costs 1.5 times as high, 50 and 50": costs((50, 50), 1.5),
+    "the same, 15 and 60, the small group 2.5 times as high": costs((15, 60), 2.5),
     "variance, normal, n = 20": variance("normal"),
     "variance, exponential, n = 20": variance("exponential"),
-    "slope, n = 14": regression(14, "normal", False),
-    "slope, unequal spread, n = 50": regression(50, "normal", True),
-    "slope, unequal spread, lognormal x, n = 50": regression(50, "lognormal", True),
+    "slope, n = 14": regression(14, "normal", False, 0.8),
+    "slope, unequal spread, n = 50": regression(50, "normal", True, 0.5),
+    "slope, unequal spread, lognormal x, n = 50": regression(50, "lognormal", True, 1.2),
     "correlation, normal, n = 15": correlation(),
     "proportion, risks of 1% to 10%, n = 50": proportion(),
     "risk ratio, risks of 1% to 3%, 200 and 200": rare_events(False),
@@ -278,9 +295,11 @@ STUDIES = {
     "AUC of 0.9, 20 and 20": auc((20, 20), 0.9),
     "stratified trial, 10 sites with 2 in each arm": stratified_trial(10, 2, False),
     "stratified trial, yes/no, 4 sites with 20 in each arm": stratified_trial(4, 20, True),
-    "cluster trial, 4 and 4 clusters of 10": cluster_trial([10] * 8, 4, False),
+    "cluster trial, 4 and 4 clusters of 10": cluster_trial([10] * 8, 4, 1),
     "cluster trial, yes/no, 8 and 8 clusters of 5 to 40": cluster_trial(
-        [5, 10, 20, 40] * 4, 8, True
+        [5, 10, 20, 40] * 4, 8, 0.2, 0.24
     ),
-    "2 treated clusters among 20": cluster_trial([5] * 20, 2, False, by_arm=False),
+    "2 treated clusters among 20": cluster_trial([5] * 20, 2, 1, by_arm=False),
+    "5 treated clusters among 20": cluster_trial([5] * 20, 5, 1, by_arm=False),
+    "cluster trial, few events, 8 and 8 clusters of 20": cluster_trial([20] * 16, 8, 0.06, 0.02),
 }

@@ -8,8 +8,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import resample.bootstrap
-from arch.bootstrap import StationaryBootstrap
 import statsmodels.formula.api as smf
+from arch.bootstrap import StationaryBootstrap
 from scipy import signal, stats
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import LeaveOneOut, cross_val_score
@@ -142,7 +142,7 @@ def coverage_race():
     return Race("coverage, 2,000 samples of 20", "SciPy", ours, peers, 0.05)
 
 
-def table_race(n, rng):
+def table_race(n, n_resamples, rng):
     """A cohort's table of 70 columns, of which the statistic reads two."""
     kinds = [
         lambda: rng.normal(size=n),
@@ -157,16 +157,17 @@ def table_race(n, rng):
         return rows["c0"].corr(rows["c5"] ** 2)
 
     def ours():
-        result = hp.bootstrap(table, statistic=statistic, n_resamples=2000, rng=1)
+        result = hp.bootstrap(table, statistic=statistic, n_resamples=n_resamples, rng=1)
         repr(result)
         return tuple(result.interval())
 
     def loop():
         draws = np.random.default_rng(2)
-        replicates = [statistic(table.iloc[draws.integers(n, size=n)]) for _ in range(2000)]
+        resamples = (table.sample(n, replace=True, random_state=draws) for _ in range(n_resamples))
+        replicates = list(map(statistic, resamples))
         return np.percentile(replicates, [2.5, 97.5])
 
-    work = f"a pandas statistic of 70 columns, n = {n:,}, B = 2,000, printed"
+    work = f"a pandas statistic of 70 columns, n = {n:,}, B = {n_resamples:,}, printed"
     return Race(work, "a pandas loop", ours, [loop], 0.6 / n**0.5)
 
 
@@ -250,8 +251,8 @@ def races():
     ours = our_bootstrap(series, statistic=np.mean, scheme=hp.StationaryBlocks(10))
     yield Race("stationary blocks, n = 1,000", "arch", ours, [by_arch], 0.012)
     yield coverage_race()
-    for n in (200, 5000):
-        yield table_race(n, rng)
+    yield table_race(200, B, rng)
+    yield table_race(5000, 2000, rng)
     for n_values in (5, 200):
         yield quantities_race(n_values, rng)
     for n in (100, 1000, 10_000):

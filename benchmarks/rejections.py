@@ -26,10 +26,16 @@ def fan(rng):
 GROUPS = {
     "no effect; normal, SDs 3 and 1, n = 15 and 15": unequal("normal", 3, (15, 15)),
     "no effect; normal, SDs 3 and 1, n = 20 and 80": unequal("normal", 3, (20, 80)),
-    "no effect; normal, SDs 2.5 and 1, n = 25 and 75": unequal("normal", 2.5, (25, 75)),
     "no effect; normal, SDs 3 and 1, n = 15 and 60": unequal("normal", 3, (15, 60)),
     "no effect; normal, SDs 5 and 1, n = 15 and 60": unequal("normal", 5, (15, 60)),
     "no effect; long-tailed (Laplace), SDs 3 and 1, n = 15 and 60": unequal("laplace", 3, (15, 60)),
+    "no effect; normal, SDs 6 and 1, n = 15 and 150": unequal("normal", 6, (15, 150)),
+    "no effect; normal, SDs 4 and 1, n = 6 and 30": unequal("normal", 4, (6, 30)),
+    "no effect; normal, SDs 2 and 1, n = 6 and 30": unequal("normal", 2, (6, 30)),
+    "no effect; normal, SDs 1.5 and 1, n = 10 and 100": unequal("normal", 1.5, (10, 100)),
+    "no effect; normal, SDs 3 and 1, n = 3 and 30": unequal("normal", 3, (3, 30)),
+    "no effect; normal, SDs 10 and 1, n = 5 and 5": unequal("normal", 10, (5, 5)),
+    "no effect; one lognormal population, n = 15 and 60": skewed(1, 1),
     "lognormal, n = 15 and 60; the small group is 2.5 times as high": skewed(2.5, 1),
     "the same; the large group is": skewed(1, 2.5),
 }

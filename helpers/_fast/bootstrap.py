@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from helpers._fast.moments import (
+    RowCounter,
     cells_to_count,
     correlation_from_means,
     correlation_terms,
-    row_counts,
 )
 from helpers._fast.rows import random_rows
 from helpers.core.arguments import Floats
@@ -34,6 +34,7 @@ def correlations(
     n = len(x)
     terms = correlation_terms(x, y) / n
     replicates = np.empty(n_resamples)
+    row_counts = RowCounter()
     for batch in batches_with_progress(n_resamples, cells_to_count(n)):
         rows = random_rows(n, len(batch), rng)
         values = correlation_from_means(row_counts(rows) @ terms)

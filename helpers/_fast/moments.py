@@ -11,14 +11,27 @@ def cells_to_count(n: int) -> int:
     return n // 4 + 1
 
 
-def row_counts(rows: Rows) -> Floats:
-    """How often each row appears in each resample, which is as long as the data."""
-    n = rows.shape[1]
-    # A sparse matrix adds up its repeated entries, faster than np.bincount counts them.
-    ones = np.ones(rows.size, dtype=np.min_scalar_type(n))
-    starts = np.arange(0, rows.size + 1, n, dtype=np.int32)
-    drawn = csr_array((ones, rows.ravel().astype(np.int32), starts), shape=rows.shape)
-    return drawn.toarray().astype(float)
+class RowCounter:
+    """Counts how often each row appears in each resample, which is as long as the data.
+
+    Each call writes over the last one's counts, since fresh memory costs more than the counting.
+    """
+
+    def __init__(self) -> None:
+        self._counts = np.empty((0, 0))
+
+    def __call__(self, rows: Rows) -> Floats:
+        n = rows.shape[1]
+        if rows.size > self._counts.size:
+            self._counts = np.empty(rows.shape)
+            self._rows = np.empty(rows.size, dtype=np.int32)
+            self._ones = np.ones(rows.size, dtype=np.min_scalar_type(n))
+        self._rows[: rows.size] = rows.ravel()
+        starts = np.arange(0, rows.size + 1, n, dtype=np.int32)
+        # A sparse matrix adds up its repeated entries, faster than np.bincount counts them.
+        drawn = csr_array((self._ones[: rows.size], self._rows[: rows.size], starts), rows.shape)
+        self._counts[: len(rows)] = drawn.toarray()
+        return self._counts[: len(rows)]
 
 
 def correlation_terms(x: Floats, y: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """The data once they are checked, and how rows and columns are taken from them."""
 
+import itertools
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias, cast
@@ -104,7 +105,12 @@ def take_rows(sample: Sample, batch: RowBatch) -> Batch:
         if isinstance(batch, list):
             return [sample[rows] for rows in batch]
         return sample.take(batch, axis=0, mode="wrap")
-    resamples = [sample.take(rows % len(sample)) for rows in batch]
+    # pandas slices a table much faster than it takes rows, so the whole batch is taken at once.
+    taken = sample.take(np.concatenate(batch) % len(sample))
+    resamples = [taken]
+    if len(batch) > 1:
+        edges = itertools.pairwise(itertools.accumulate(map(len, batch), initial=0))
+        resamples = [taken.iloc[start:end] for start, end in edges]
     if not has_labelled_rows(sample):
         for resample in resamples:
             resample.index = pd.RangeIndex(len(resample))

@@ -81,15 +81,17 @@ class Statistic:
             "same, and leave out what it affects."
         )
 
-    def needs(self, column: Hashable) -> bool:
-        """Whether the statistic reads this column of its tables."""
+    def needs(self, columns: list[Hashable]) -> bool:
+        """Whether it reads any of these columns. Of samples that aren't tables, it may read all."""
         tables = [sample for sample in self.samples.values if isinstance(sample, pd.DataFrame)]
-        value = self.try_on([table.drop(columns=[column], errors="ignore") for table in tables])
+        if len(tables) < len(self.samples.values):
+            return True
+        value = self.try_on([table.drop(columns=columns, errors="ignore") for table in tables])
         return value is None or not agree(value, self.estimate)
 
     def _refuse_needless_loss(self) -> None:
         samples = self.samples
-        if unread := [column for column in samples.with_gaps if not self.needs(column)]:
+        if unread := [column for column in samples.with_gaps if not self.needs([column])]:
             raise ValueError(
                 f"missing='drop' would lose {samples.n_dropped:,} rows and keep only "
                 f"{sum(samples.sizes):,}, and some of the gaps are in columns that the statistic "

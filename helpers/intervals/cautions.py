@@ -150,17 +150,17 @@ def _has_wild_tail(evidence: Evidence) -> bool:
     findings = evidence.findings
     if findings.errors or findings.t_formula or not findings.is_smooth:
         return False
-    finite = evidence.ordered[np.isfinite(evidence.ordered)]
+    finite = evidence.finite
     if len(finite) < 2:
         return False
     low, lower, upper, high = quantiles(finite, np.array([0.025, 0.25, 0.75, 0.975]))
     with np.errstate(over="ignore"):
-        spread = finite.std()
-    is_continuous = len(np.unique(finite[: len(finite) // 2])) > len(finite) / 10
-    return bool(
-        evidence.tolerance < high - low < 2 * spread
-        or (is_continuous and evidence.tolerance < 3 * (upper - lower) < spread)
-    )
+        spread = evidence.standard_error if evidence.is_finite else finite.std()
+    if evidence.tolerance < high - low < 2 * spread:
+        return True
+    # Where more than a few are enormous, they still dwarf the middle half, unless that is tied.
+    is_dwarfed = evidence.tolerance < 3 * (upper - lower) < spread
+    return bool(is_dwarfed and len(np.unique(finite[: len(finite) // 2])) > len(finite) / 10)
 
 
 def _has_large_bias(evidence: Evidence) -> bool:

@@ -42,13 +42,8 @@ def why(choice: Choice) -> str:
 def describe(readings: list[Reading], labels: report.Labels, confidence_level: float) -> str:
     """Entries that share a method share a sentence, in which each has its own recipe."""
     first = readings[0]
-    design = first.evidence.design
-    kind = f"{report.percent(confidence_level)} " + design.interval_name.replace(
-        "CI", "confidence interval"
-    )
-    kind = (
-        "simultaneous " * first.is_joint + "one-sided " * (first.alternative != "two-sided") + kind
-    )
+    noun = first.evidence.design.interval_name.replace("CI", "confidence interval")
+    kind = f"{first.kind}{report.percent(confidence_level)} {noun}"
     by_method: dict[str, dict[str, list[str]]] = {}
     for reading, label in zip(readings, [""] if labels is None else labels, strict=True):
         name = f"entry {label}" if isinstance(labels, range) else str(label)
@@ -63,7 +58,7 @@ def describe(readings: list[Reading], labels: report.Labels, confidence_level: f
         sentences.append(f"{subject} {kind} is {method}: {'; '.join(how if how[1:] else recipes)}.")
     if first.is_joint:
         sentences.append("Max-T (Westfall and Young, 1993) set the level for all to hold at once.")
-    if first.is_joint or first.alternative != "two-sided":
+    if first.kind:
         end = {"greater": "the lower limit of ", "less": "the upper limit of "}
         level = f"{100 * first.level:.6g}%"
         sentences.append(f"It is {end.get(first.alternative, '')}the two-sided one at {level}.")

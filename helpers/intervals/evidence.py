@@ -34,7 +34,8 @@ class Evidence:
 
     @cached_property
     def replicates(self) -> Floats:
-        return self.in_each_resample[~np.isnan(self.in_each_resample)]
+        undefined = np.isnan(self.in_each_resample)
+        return self.in_each_resample[~undefined] if undefined.any() else self.in_each_resample
 
     @property
     def n_undefined(self) -> int:
@@ -48,6 +49,11 @@ class Evidence:
     @cached_property
     def ordered(self) -> Floats:
         return np.sort(self.replicates)
+
+    @cached_property
+    def finite(self) -> Floats:
+        """The finite replicates, in order."""
+        return self.ordered if self.is_finite else self.ordered[np.isfinite(self.ordered)]
 
     @cached_property
     def tolerance(self) -> float:
@@ -87,18 +93,19 @@ class Evidence:
         if not self.varies:
             return 0.0
         with np.errstate(invalid="ignore", over="ignore"):
-            return float(np.nan_to_num(self.replicates.std(ddof=1), nan=np.inf, posinf=np.inf))
+            spread = float(self.replicates.std(ddof=1))
+        return spread if spread < np.inf else np.inf
 
     @cached_property
     def typical_spread(self) -> float:
         """The standard error that the middle half of the replicates implies."""
-        finite = self.ordered[np.isfinite(self.ordered)]
+        finite = self.finite
         if not self.varies or not len(finite):
             return 0.0
         middle_half = finite[3 * len(finite) // 4] - finite[len(finite) // 4]
         return float(middle_half / 1.35 or finite.std())
 
-    @property
+    @cached_property
     def bias(self) -> float:
         if len(self.replicates) < 2 or not self.varies:
             return self.standard_error

@@ -43,6 +43,7 @@ class MadeUp:
         columns = self.samples.columns
         if len(columns) == 1 or len(columns) > MAX_COLUMNS:
             return [columns] * len(self.statistic.estimate)
+        columns = self._needed(columns)
         # The real data may have no events, which would hide that the groups matter.
         start = self._made_up(self.samples.values, columns)
         at_start = self.statistic.try_on(start)
@@ -50,7 +51,7 @@ class MadeUp:
             start = self.samples.values
             at_start = self.statistic.estimate
         found: list[list[Column]] = [[] for _ in at_start]
-        suspects = [columns]
+        suspects = [columns] if columns else []
         while suspects:  # halve each set of columns that matters to an entry still in doubt
             some = suspects.pop()
             matters = np.zeros(len(found), dtype=bool)
@@ -83,8 +84,9 @@ class MadeUp:
         estimate = self.statistic.estimate[entry : entry + 1]
         for column in self.samples.columns[:MAX_COLUMNS]:
             real = get_column(self.samples.values, column)
-            if len(self.levels(column)) == 1 and estimate == 0 and self.statistic.needs(column.key):
-                return True  # its label for an event is nowhere in the data
+            has_one_label = len(self.levels(column)) == 1
+            if has_one_label and estimate == 0 and self.statistic.needs([column.key]):
+                return True  # the label for an event is nowhere in the data
             for odd, odder in self._odd_values(column):
                 for row in {0, len(real) - 1, *self._rng.integers(len(real), size=6).tolist()}:
                     first = self._with_one_cell(column, row, odd)
@@ -112,6 +114,14 @@ class MadeUp:
             if found is not None and np.isclose(found[entry], value + shift, rtol=1e-12, atol=0):
                 return True
         return False
+
+    def _needed(self, columns: list[Column]) -> list[Column]:
+        """Dropping half of a wide table at a time is quicker than making its columns up."""
+        if len(columns) <= MOST_READ or not isinstance(self.samples.values[0], pd.DataFrame):
+            return columns
+        halves = columns[: len(columns) // 2], columns[len(columns) // 2 :]
+        needed = [half for half in halves if self.statistic.needs([c.key for c in half])]
+        return [column for half in needed for column in self._needed(half)]
 
     @cached_property
     def _columns(self) -> set[Column]:

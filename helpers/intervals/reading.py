@@ -39,11 +39,16 @@ class Reading:
         return np.where(OPEN_ENDS[self.alternative], SIDES * np.inf, self.both)
 
     @property
+    def kind(self) -> str:
+        return "simultaneous " * self.is_joint + "one-sided " * (self.alternative != "two-sided")
+
+    @property
     def precision(self) -> float:
         """The last digit of an end that is worth showing."""
+        if self.monte_carlo_error:
+            return self.monte_carlo_error
         finite = self.both[np.isfinite(self.both)]
-        width = np.ptp(finite) if len(finite) == 2 else np.abs(finite).sum()
-        return self.monte_carlo_error or float(width / 100)
+        return float(np.ptp(finite) if len(finite) == 2 else np.abs(finite).sum()) / 100
 
     @cached_property
     def monte_carlo_error(self) -> float:
@@ -53,9 +58,8 @@ class Reading:
         if all(self.choice.open_ends) or not formulas.uses_resamples(method) or not evidence.varies:
             return 0.0
         n = len(evidence.replicates)
-        tails = np.full(2, (1 - self.level) / 2)
-        if by_percentiles := method in formulas.BY_PERCENTILES:
-            tails = formulas.percentiles(evidence, method, self.level)
+        by_percentiles = method in formulas.BY_PERCENTILES
+        tails = formulas.percentiles(evidence, method if by_percentiles else "", self.level)
         # The count of replicates beyond an end is binomial, and BCa's z₀ varies too.
         z = ndtri(np.clip(tails, 1 / n, 1 - 1 / n))
         variance = ndtr(z) * ndtr(-z) * 2 * np.pi * np.exp(z**2) + 2 * np.pi * ("bca" in method)
@@ -63,7 +67,7 @@ class Reading:
         if by_percentiles:
             ends = [quantiles(evidence.ordered, ndtr(z + side * step)) for side in SIDES]
         else:
-            levels = np.clip(1 - 2 * ndtr(z + SIDES * step), 0.01, 1)
+            levels = np.clip(1 - 2 * ndtr(z[0] + SIDES * step), 0.01, 1)
             ends = [limits(evidence, method, level) for level in levels]
         with np.errstate(invalid="ignore"):
             moves = np.abs(ends[1] - ends[0]) / 4

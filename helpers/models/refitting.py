@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from helpers._fast.case_fits import CaseFits
-from helpers._fast.moments import cells_to_count, row_counts
+from helpers._fast.moments import RowCounter, cells_to_count
 from helpers.core.arguments import Floats, Rows, check_size
 from helpers.core.batches import batches_with_progress
 from helpers.core.labels import named_columns
@@ -72,6 +72,7 @@ class RowCounts:
         self._draw_rows = scheme.row_sampler(rows)
         self._n = rows.sizes[0]
         self._wraps_round = not scheme.draws_units  # as circular blocks do
+        self._count = RowCounter()
         self.units = scheme.units(rows)
 
     def replicates(
@@ -95,4 +96,4 @@ class RowCounts:
         rows = self._draw_rows(n_resamples, rng)[0]
         if isinstance(rows, list):  # clusters of unequal size
             return np.array([np.bincount(one, minlength=self._n) for one in rows], dtype=float)
-        return row_counts(rows % self._n if self._wraps_round else rows)
+        return self._count(rows % self._n if self._wraps_round else rows)

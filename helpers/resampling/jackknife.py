@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from helpers.core import report
-from helpers.core.arguments import Floats, warn
-from helpers.core.batches import evaluate
+from helpers.core.arguments import Floats, Rows, warn
+from helpers.core.batches import batches, evaluate
 from helpers.core.calling import Function
 from helpers.core.inputs import check_samples, where
 from helpers.core.labels import RowLabels, check_labels
@@ -26,8 +26,23 @@ ROUGH_VALUES = 3  # the most that the leave-one-out values of a median take
 
 def leave_out(statistic: Statistic, samples: Samples, units: Units, workers: int = 1) -> Floats:
     """The whole method: the statistic without each unit in turn."""
+    if units.are_rows and samples.paired and samples.one_dimensional:
+        every_batch = batches(len(units), samples.n_cells)
+        shortened = ([_without(x, batch) for x in samples.arrays] for batch in every_batch)
+        return evaluate(statistic, shortened, len(units), workers)
     remaining = (units.remaining_rows(remain) for remain in units.left_out(samples.n_cells))
     return evaluate(statistic, map(samples.take, remaining), len(units), workers)
+
+
+def _without(values: Floats, rows: Rows) -> Floats:
+    """The values without each of these consecutive rows. Copying runs beats picking by number."""
+    shortened = np.empty((len(rows), len(values) - 1), values.dtype)
+    shortened[:, : rows[0]] = values[: rows[0]]
+    shortened[:, rows[-1] :] = values[rows[-1] + 1 :]
+    between = values[rows[0] : rows[-1] + 1]
+    comes_before = np.tri(len(rows), len(rows) - 1, -1, dtype=bool)
+    shortened[:, rows[0] : rows[-1]] = np.where(comes_before, between[:-1], between[1:])
+    return shortened
 
 
 def variance(strata: list[Floats]) -> Floats:

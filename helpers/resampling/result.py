@@ -97,16 +97,7 @@ class BootstrapResult(report.Printable):
                 once, in that share of studies, and not just each entry on its own.
         """
         readings = self._read(method, confidence_level, alternative, standard_error, simultaneous)
-        low, high = np.transpose([reading.ends for reading in readings])
-        joint = "simultaneous " * (simultaneous and len(readings) > 1)
-        return Interval(
-            self._shaped(low),
-            self._shaped(high),
-            report.listed([reading.choice.method for reading in readings]),
-            float(confidence_level),
-            np.array([reading.precision for reading in readings]),
-            joint + "one-sided " * (alternative != "two-sided") + self._design.interval_name,
-        )
+        return self._interval(readings, confidence_level)
 
     def pvalue(self, null: float | None = None, alternative: str = "two-sided") -> Any:
         """The level at which the default interval just excludes `null`.
@@ -155,9 +146,9 @@ class BootstrapResult(report.Printable):
         columns = describing.summary(self._entries)
         footer = ["There are too few resamples for an interval. Raise n_resamples."]
         if formulas.enough(max(entry.n_usable for entry in self._entries), 0.95):
-            interval = self.interval()
-            columns[interval.heading] = interval.ranges()
             readings = self._read()
+            interval = self._interval(readings, 0.95)
+            columns[interval.heading] = interval.ranges()
             footer = [*dict.fromkeys(describing.why(reading.choice) for reading in readings)]
             if any(errors := [reading.monte_carlo_error for reading in readings]):
                 columns["Monte Carlo error"] = [report.rounded(error, error) for error in errors]
@@ -192,7 +183,7 @@ class BootstrapResult(report.Printable):
                 partial(_column, self._leave_one_out, column),
                 self._find_errors and partial(_entry, self._find_errors, column),
             )
-            for column, values in enumerate(replicates.T)
+            for column, values in enumerate(np.ascontiguousarray(replicates.T))
         ]
 
     def _read(
@@ -209,6 +200,17 @@ class BootstrapResult(report.Printable):
         for reading in readings:
             self._caution(cautions.about_interval(reading.evidence, reading.choice, reading.both))
         return readings
+
+    def _interval(self, readings: list[Reading], confidence_level: float) -> Interval:
+        low, high = np.transpose([reading.ends for reading in readings])
+        return Interval(
+            self._shaped(low),
+            self._shaped(high),
+            report.listed([reading.choice.method for reading in readings]),
+            float(confidence_level),
+            np.array([reading.precision for reading in readings]),
+            readings[0].kind + self._design.interval_name,
+        )
 
     def _defined(self, why_undefined: str) -> Floats:
         """A score interval or an open one needs no replicates, so there they are only counted."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from helpers._fast.moments import row_counts
+from helpers._fast.moments import RowCounter
 from helpers.core.arguments import Floats
 from helpers.core.samples import Batch
 from helpers.intervals import formulas
@@ -29,7 +29,7 @@ def intervals_of_means(
     values = np.asarray(samples, dtype=float)
     means = values.mean(axis=1)
     centred = values - means[:, None]
-    shares = row_counts(rng.integers(n, size=(n_resamples, n))).T / n
+    shares = RowCounter()(rng.integers(n, size=(n_resamples, n))).T / n
     moves = centred @ shares
     errors = moves
     if method in ("auto", "studentized"):
@@ -37,15 +37,15 @@ def intervals_of_means(
         variances = squares - moves**2
         errors = np.sqrt(np.where(variances > 1e-12 * squares, variances, 0) / (n - 1))
     spreads = centred.std(axis=1, ddof=1)
+    amplified = np.abs(values).max(axis=1) / np.where(spreads > 0, spreads, np.inf)
+    left_out = means[:, None] - centred / (n - 1)
+    replicates = np.add(moves, means[:, None], out=moves)
 
     for i, sample in enumerate(values):
-        replicates = means[i] + moves[i]
-        found = Errors(means[i], spreads[i] / np.sqrt(n), replicates, errors[i])
+        found = Errors(means[i], spreads[i] / n**0.5, replicates[i], errors[i])
         findings = of_one_mean(sample, found) if method == "auto" else Findings(errors=found)
-        amplification = np.abs(sample).max() / (spreads[i] or np.inf)
-        design = Design("", n, Cases.methods, "expanded", (n,), amplification=amplification)
-        leave_one_out = [means[i] - centred[i] / (n - 1)]
-        evidence = Evidence(means[i], replicates, design, findings, leave_one_out.copy)
+        design = Design("", n, Cases.methods, "expanded", (n,), amplification=amplified[i])
+        evidence = Evidence(means[i], replicates[i], design, findings, [left_out[i]].copy)
         if method == "auto":
             ends[i] = default_limits(evidence, choose(evidence, level), level)
         else:
