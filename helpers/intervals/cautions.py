@@ -9,7 +9,7 @@ from helpers.intervals.choose import Choice
 from helpers.intervals.evidence import Evidence
 from helpers.intervals.formulas import T_INTERVALS, quantiles, t_interval
 
-WILD = 5  # how many times as long as the t interval's a side must be to need explaining
+WILD = 5  # how many times its usual length a tail or a side must be to need explaining
 LARGE_BIAS = 0.7  # in standard errors
 SMALL_STRATA = 1.1  # the factor by which they may shrink the standard error without a word
 FOR_YES_NO = "For yes/no data, use np.mean, hp.mean_difference, hp.risk_ratio or hp.odds_ratio."
@@ -159,7 +159,7 @@ def _has_wild_tail(evidence: Evidence) -> bool:
     if evidence.tolerance < high - low < 2 * spread:
         return True
     # Where more than a few are enormous, they still dwarf the middle half, unless that is tied.
-    is_dwarfed = evidence.tolerance < 3 * (upper - lower) < spread
+    is_dwarfed = evidence.tolerance < WILD * (upper - lower) < max(high - upper, lower - low)
     return bool(is_dwarfed and len(np.unique(finite[: len(finite) // 2])) > len(finite) / 10)
 
 

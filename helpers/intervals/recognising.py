@@ -259,7 +259,7 @@ def _of_unknown(made_up: MadeUp, entry: int, replicates: Floats, draws_units: bo
     defined = replicates[~np.isnan(replicates)]
     if (defined == estimate).all():
         return Findings(is_unknowable=made_up.counts_something(entry))
-    piles_at_zero = estimate > 0 == defined.min() and np.mean(defined == 0) > 5 * SMALLEST_PILE
+    piles_at_zero = estimate > 0 == defined.min() and np.mean(defined == 0) > 0.025
     piles_at_zero &= min(made_up.samples.sizes) >= FEW_EVENTS  # tiny samples tie in any case
     is_sparse = draws_units and _has_a_rare_cell(made_up, made_up.reads[entry])
     return Findings(has_few_events=bool(piles_at_zero or is_sparse))

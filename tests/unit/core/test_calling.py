@@ -88,6 +88,7 @@ def test_imputing_inside_each_resample(agrees):
 
 
 @pytest.mark.parametrize("scheme", [None, hp.Smooth()])
+@pytest.mark.filterwarnings("ignore:The bias is")
 def test_an_axis_that_is_only_partly_honoured_gives_the_loops_replicates(scheme):
     options = {"scheme": scheme, "n_resamples": 300, "rng": 1}
     x = [1.0, 2, 3, 9, 9, 9, 9, 9]

@@ -74,3 +74,22 @@ def test_a_statistic_that_spoils_its_argument_changes_nothing(scheme):
     )
     assert tuple(spoilt.interval()) == approx(tuple(kind.interval()))
     assert x.tolist() == list(range(6))
+
+
+def test_gaps_in_unread_columns_do_not_cost_most_rows():
+    table = pd.DataFrame({"age": np.arange(20.0), "lab": [1.0, 2.0, 4.0] * 2 + [np.nan] * 14})
+    options = {"missing": "drop", "n_resamples": 50, "rng": 1}
+    with pytest.raises(ValueError, match=r"lose 14 rows and keep only 6.*never reads: 'lab'"):
+        hp.bootstrap(table, statistic=lambda t: t.age.mean(), **options)
+    assert hp.bootstrap(table, statistic=lambda t: t.lab.mean(), **options).n_units == 6
+
+
+def test_a_dict_names_the_entries():
+    result = hp.jackknife([1, 2, 6, 9], statistic=lambda x: {"mean": x.mean(), "sd": x.std()})
+    assert result.estimate.to_dict() == {"mean": 4.5, "sd": np.std([1, 2, 6, 9])}
+
+
+def test_columns_of_labels_are_told_where_to_go():
+    ratings = pd.Series(["mild", "severe", "mild"])
+    with pytest.raises(ValueError, match="columns of one DataFrame"):
+        hp.bootstrap(ratings, ratings, statistic=lambda a, b: np.mean(a == b), paired=True)

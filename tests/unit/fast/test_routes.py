@@ -17,15 +17,16 @@ from scipy import stats
 
 import helpers as hp
 from helpers._fast.case_fits import CaseFits
-from helpers._fast.moments import row_counts
+from helpers._fast.moments import RowCounter
 from helpers._fast.permutation import subset_sums
 from helpers._fast.rows import random_rows
 from helpers._fast.triangle import triangle_from_products
 from helpers.core.statistic import Statistic
+from helpers.intervals.formulas import TEXTBOOK_METHODS
 from helpers.models import refitting
 from helpers.models.least_squares import LeastSquares
 from helpers.permutation import exact_tails
-from helpers.resampling.recipe import METHODS
+from helpers.resampling.schemes import scheme
 from helpers.simulation import coverage
 from helpers.simulation.shared_resamples import intervals_of_means
 
@@ -57,7 +58,7 @@ def both_routes(monkeypatch):
     def run(method, statistic, *samples, **options):
         fast = method(*samples, statistic=statistic, **options)
         assert not batches
-        monkeypatch.setattr(exact_tails, "find_twins", lambda statistic: [None])
+        monkeypatch.setattr(exact_tails, "find_matches", lambda made_up: [None])
         plain = method(*samples, statistic=written_out(statistic), **options)
         assert batches
         return fast, plain
@@ -81,11 +82,12 @@ def test_rows_cut_from_words_are_uniform(n, rng):
 
 
 @pytest.mark.parametrize("shift", [0, 1e9])
-@pytest.mark.parametrize(("statistic", "sizes"), [(np.mean, [9]), (hp.mean_difference, [9, 6])])
-def test_means_and_their_errors(statistic, sizes, shift, both_routes, rng):
-    groups = [shift + rng.exponential(size=n) for n in sizes]
-    options = {"paired": False, "n_resamples": 500, "rng": 1}
-    fast, plain = both_routes(hp.bootstrap, statistic, *groups, **options)
+def test_a_mean_and_its_errors_need_one_pass(shift, monkeypatch, rng):
+    values = shift + rng.exponential(size=9)
+    draws = spy_on(monkeypatch, scheme, "random_rows")
+    fast = hp.bootstrap(values, statistic=np.mean, n_resamples=500, rng=1)
+    assert len(draws) == 1
+    plain = hp.bootstrap(values, statistic=written_out(np.mean), n_resamples=500, rng=1)
     assert fast.replicates == approx(plain.replicates, rel=1e-12)
     assert tuple(fast.interval()) == approx(tuple(plain.interval()), rel=0, abs=1e-5)
 
@@ -125,7 +127,7 @@ def test_the_grouped_jackknife_gives_nearly_the_same_bca_interval(rng, monkeypat
     grouped = hp.bootstrap(values, statistic=written_out(np.mean), n_resamples=2000, rng=1)
     batches = spy_on(monkeypatch, Statistic, "__call__")
     ends = tuple(grouped.interval("bca"))
-    assert sum(len(resamples[0]) for _, resamples in batches) == 1000
+    assert sum(len(resamples[0]) for _, resamples, _ in batches) == 1000
     assert ends == approx(tuple(exact.interval("bca")), abs=exact.standard_error / 20)
 
 
@@ -156,7 +158,7 @@ def test_shuffles_by_random_keys(statistic, groups, both_routes):
 
 @pytest.mark.parametrize("alternative", ["greater", "less", "absolute"])
 @pytest.mark.parametrize(
-    ("statistic", "samples", "scheme"),
+    ("statistic", "samples", "kind"),
     [
         (hp.mean_difference, ([3, 1, 4, 1], [5, 9, 2, 6, 5, 3]), "labels"),
         (hp.welch_t, ([3, 1, 4, 1, 5], [9, 2, 6, 5, 30]), "labels"),
@@ -164,8 +166,8 @@ def test_shuffles_by_random_keys(statistic, groups, both_routes):
         (np.mean, ([3, -1, 4, 1, 0, 9, -2],), "signs"),
     ],
 )
-def test_counted_tails(statistic, samples, scheme, alternative, both_routes):
-    options = {"scheme": scheme, "alternative": alternative}
+def test_counted_tails(statistic, samples, kind, alternative, both_routes):
+    options = {"scheme": kind, "alternative": alternative}
     fast, plain = both_routes(hp.permutation_test, statistic, *samples, **options)
     assert fast.pvalue == approx(plain.pvalue)
 
@@ -182,7 +184,7 @@ def test_twenty_against_twenty_is_exact(rng):
 def test_case_fits_and_their_errors(rng):
     x = np.column_stack([np.ones(10), 1e6 + rng.normal(size=10), np.arange(10) < 2])
     y = rng.normal(size=10)
-    counts = row_counts(random_rows(10, 300, rng))
+    counts = RowCounter()(random_rows(10, 300, rng))
     fit = LeastSquares(x, y)
     plain = refitting.refit(fit, x, y, counts, True)
     assert np.isnan(plain).any()
@@ -207,7 +209,7 @@ def test_leave_one_out_by_leverage(rng, monkeypatch):
     assert fast.predictions == approx(plain.predictions)
 
 
-@pytest.mark.parametrize("method", ["auto", *METHODS])
+@pytest.mark.parametrize("method", ["auto", *TEXTBOOK_METHODS])
 def test_intervals_from_shared_resamples(method, rng):
     samples = rng.exponential(size=(4, 9))
     fast = intervals_of_means(samples, method, 0.9, 500, np.random.default_rng(1))
@@ -240,7 +242,7 @@ def test_a_streamed_fit_factorises_no_tall_matrix(monkeypatch):
 def test_counts_hold_a_row_that_is_drawn_every_time(n):
     rows = np.stack([np.full(n, n - 1), np.random.default_rng(n).integers(n, size=n)])
     expected = [np.bincount(resample, minlength=n) for resample in rows]
-    np.testing.assert_array_equal(row_counts(rows), expected)
+    np.testing.assert_array_equal(RowCounter()(rows), expected)
 
 
 PAGES_FETCHED = """

@@ -170,3 +170,51 @@ def test_an_event_that_training_never_saw_has_no_risk(noise):
 
     result = hp.cross_validate(DecisionTreeClassifier(), (noise.x, noise.g == 0), folds=noise.g)
     assert result.predictions[:2].tolist() == [0, 0]
+
+
+@pytest.fixture
+def visits(rng):
+    table = pd.DataFrame({"patient": np.arange(120) // 3, "x": rng.normal(size=120)})
+    return table.assign(y=1 * (table.x + rng.logistic(size=120) > 0))
+
+
+@pytest.mark.parametrize("by_name", [True, False])
+def test_groups_lie_whole_in_a_fold_and_the_auc_is_averaged_within_folds(by_name, visits):
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.metrics import roc_auc_score
+
+    held_out = []
+
+    class Spy(LogisticRegression):
+        def predict_proba(self, x):
+            assert list(x) == ["x"]
+            held_out.append(visits[visits.x.isin(x.x)].assign(risk=super().predict_proba(x)[:, 1]))
+            return super().predict_proba(x)
+
+    data, groups = (visits, "patient") if by_name else (visits[["x", "y"]], visits.patient)
+    result = hp.cross_validate(Spy(), data, response="y", groups=groups, folds=5, repeats=2, rng=1)
+    assert [fold.patient.value_counts().tolist() for fold in held_out] == [[3] * 8] * 10
+    assert result.auc == approx(np.mean([roc_auc_score(fold.y, fold.risk) for fold in held_out]))
+    assert result.to_frame()["auc"].item() == result.auc
+    assert "40 whole groups" in result.methods()
+
+
+def test_a_formula_takes_groups_too(visits):
+    by_group = hp.cross_validate("y ~ x", visits, groups="patient", folds="loo")
+    assert by_group.mse == hp.cross_validate("y ~ x", visits, folds=visits.patient).mse
+    assert hp.cross_validate("y ~ x", visits, folds="loo").auc is None
+    with pytest.raises(ValueError, match="write groups='patient'"):
+        hp.cross_validate("y ~ x", visits, folds="patient")
+    with pytest.raises(ValueError, match="40 groups can't fill 41"):
+        hp.cross_validate("y ~ x", visits, groups="patient", folds=41)
+
+
+def test_folds_spread_the_events(rng):
+    from sklearn.linear_model import LogisticRegression
+
+    x = rng.normal(size=60)
+    for seed in range(25):
+        result = hp.cross_validate(LogisticRegression(), (x, np.arange(60) < 2), folds=5, rng=seed)
+        assert result.n_undefined == 0
+    with pytest.raises(ValueError, match="at least two folds"):
+        hp.cross_validate(LogisticRegression(), (x, np.arange(60) < 1), folds=5)

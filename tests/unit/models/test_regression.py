@@ -35,6 +35,7 @@ def test_a_row_with_no_cluster_can_be_dropped():
     assert (result.estimate["Intercept"], result.n_units) == (approx(X[1:].mean()), 3)
 
 
+@pytest.mark.filterwarnings("ignore:With so few units")
 def test_a_rare_level_is_reported():
     table = pd.DataFrame({"g": list("aaaabbbc"), "y": [1, 2, 3, 2, 5, 6, 7, 20]})
     with pytest.warns(hp.ResamplingWarning):

@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 
 import helpers as hp
-from helpers.resampling.allowance import Allowance
+from helpers.intervals.influence import Influence
 from tests.unit.resampling.cases import MICE, columns, summary
 
 X = np.array([3.0, 1, 4, 1, 5, 9, 2, 6, 5, 3])
@@ -48,11 +48,12 @@ def test_two_groups(agrees):
     found = {
         "estimate": result.estimate,
         "welch_se": jackknife.standard_error,
-        "acceleration": Allowance(parts, np.array([7, 9]), 0).acceleration,
+        "acceleration": Influence(parts, np.array([7, 9]), 0).acceleration,
     }
     agrees("mouse_difference_ideal", found)
 
 
+@pytest.mark.filterwarnings("ignore:.*many resamples give exactly zero")
 def test_censored_times(agrees):
     trial = hp.load_data("leukaemia_remission")
     for name, arm in trial.groupby("group"):

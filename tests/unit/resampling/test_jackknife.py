@@ -7,7 +7,7 @@ from pytest import approx
 from scipy import stats
 
 import helpers as hp
-from helpers.intervals import formulas
+from helpers.intervals.influence import Influence
 from tests.unit.resampling.cases import (
     CASES,
     MICE,
@@ -63,7 +63,7 @@ def test_jackknife(case, agrees):
         "estimate": result.estimate,
         "jackknife_bias": result.bias,
         "jackknife_se": result.standard_error,
-        "acceleration": formulas.acceleration(result.replicates.mean() - result.replicates),
+        "acceleration": Influence([result.replicates], np.array([len(samples[0])]), 0).acceleration,
     }
     agrees(f"{case}_jackknife", found)
 

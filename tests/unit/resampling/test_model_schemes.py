@@ -38,6 +38,7 @@ def test_smoothing_restores_the_sample_variance_and_keeps_a_correlation():
     assert pairs.interval().low > 0.999
 
 
+@pytest.mark.filterwarnings("ignore:The events seem few")
 def test_a_bayesian_proportion_has_a_beta_posterior():
     for statistic in (np.mean, np.average):
         result = hp.bootstrap([1] * 3 + [0] * 7, statistic=statistic, scheme=hp.Bayesian(), rng=1)

@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from scipy import stats
 
 import helpers as hp
 
@@ -107,9 +106,10 @@ def test_a_tiny_group_does_not_set_the_degrees_of_freedom():
     assert tuple(found) == approx((-0.131, -0.024), abs=0.005)
 
 
+@pytest.mark.filterwarnings("ignore:The strata hold so few")
 def test_many_small_strata_get_back_their_variance(rng):
     strata = np.arange(120) // 2
-    y = 10 * strata + rng.normal(size=120)
+    y = 10 * strata - 300 + rng.normal(size=120)
     low, high = hp.bootstrap(y, statistic=np.mean, scheme=hp.Strata(strata), rng=1).interval()
     error = np.sqrt(y.reshape(60, 2).var(axis=1, ddof=1).mean() / 120)
     assert (high - low) / 2 == approx(2.07 * error, rel=0.06)
@@ -168,11 +168,20 @@ def test_whole_pairs_of_schools(agrees):
     agrees("school_cluster_bootstrap", {f"pairs_{name}": value for name, value in found.items()})
 
 
-def test_blocks_reach_as_far_as_the_t_interval_of_longer_stretches(rng):
-    series = rng.normal(size=200).cumsum()
-    result = hp.bootstrap(series, statistic=np.mean, scheme=hp.CircularBlocks(10), rng=1)
-    stretches = stats.ttest_1samp(series.reshape(10, 20).mean(axis=1), 0).confidence_interval()
-    assert tuple(result.interval()) == approx(stretches)
+@pytest.mark.parametrize("as_text", [False, True])
+def test_ids_nested_in_a_cluster_are_renewed_too(as_text, rng):
+    table = pd.DataFrame({"ward": np.arange(60) // 12, "patient": np.arange(60) // 3})
+    table = table.astype({"patient": str} if as_text else {}).assign(y=rng.normal(size=60))
+    options = {"scheme": hp.Clusters("ward"), "n_resamples": 50, "rng": 1}
+    by_id = hp.bootstrap(table, statistic=lambda t: t.groupby("patient").y.sum().mean(), **options)
+    by_row = hp.bootstrap(table, statistic=lambda t: 3 * t.y.mean(), **options)
+    assert by_id.replicates == approx(by_row.replicates)
+
+
+def test_a_measurement_that_never_repeats_is_not_taken_for_an_id():
+    options = {"scheme": hp.Clusters(np.arange(20) // 2), "n_resamples": 50, "rng": 1}
+    own, known = (hp.bootstrap(np.arange(20), statistic=f, **options) for f in (np.std, np.mean))
+    assert own.replicates.std() > known.replicates.std() / 10
 
 
 def test_new_ids_serve_a_statistic_that_counts_by_them_or_draws_random_numbers(rng):

@@ -1,3 +1,4 @@
+import pandas as pd
 from pytest import approx
 from scipy import stats
 
@@ -15,3 +16,13 @@ def test_coverage_of_an_interval_whose_coverage_is_known():
         stats.norm(), 4, truth=0, method="normal", n_samples=5000, n_resamples=50, rng=1
     )
     assert same_samples.estimates.tolist() == result.estimates.tolist()
+
+
+def test_a_method_of_ones_own_on_a_table_has_no_estimates_unless_a_statistic_is_named():
+    def population(rng, n):
+        return pd.DataFrame({"y": rng.normal(size=n), "arm": "control"})
+
+    options = {"truth": 0, "method": lambda t: (t.y.min(), t.y.max()), "n_samples": 20, "rng": 1}
+    assert hp.coverage(population, 10, **options).estimates is None
+    named = hp.coverage(population, 10, statistic=lambda t: t.y.max(), **options)
+    assert (named.estimates == named.high).all()

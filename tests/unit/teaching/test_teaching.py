@@ -83,3 +83,11 @@ def test_what_a_learner_is_told(answer, mark, words):
 
     verdict = judge(total, answer, 0)
     assert (verdict.mark, words in verdict.message) == (mark, True)
+
+
+@pytest.mark.parametrize("level", ["$25k_$50k", "$25k-$50k"])
+def test_a_label_with_dollars_is_drawn_as_text(level, rng):
+    result = hp.bootstrap(rng.normal(size=9), statistic=lambda x: {level: x.mean()}, n_resamples=99)
+    ax = result.plot(level)
+    ax.figure.canvas.draw()
+    assert ax.xaxis.label._preprocess_math(ax.get_xlabel()) == (level, False)

@@ -117,11 +117,12 @@ def test_a_shuffle_counts_ties_that_rounding_error_hides(alternative):
     gaps = np.array([4 * tenths[r[:3]].sum() - 3 * tenths[r[3:]].sum() for r in experiment.draws])
     extreme = {"absolute": abs(gaps) >= 21, "less": gaps <= 21}.get(alternative, gaps >= 21)
     assert (experiment.flagged == extreme).all()
-    assert f"= {(extreme[:1000].sum() + 1) / 1001:.3f}." in ending(experiment)
+    n_tails = 2 if alternative == "two-sided" else 1
+    assert f"= {n_tails * (extreme[:1000].sum() + 1) / 1001:.3f}." in ending(experiment)
 
 
 def test_flips_approach_the_exact_p_value():
-    experiment = run([1.0, 2.0, 3.0], "flips")  # 2 of the 8 sets of signs are as extreme
+    experiment = run([1.0, 2.0, 3.0], "flips", alternative="absolute")  # 2 of the 8 are as far
     assert set(np.round(3 * experiment.values)) == {-6, -4, -2, 0, 2, 4, 6}
     assert experiment.flagged.mean() == pytest.approx(2 / 8, abs=0.04)  # four standard errors
 

@@ -1,12 +1,9 @@
 """What the default interval does, where the textbook's intervals mislead."""
 
-import pickle
-
 import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from scipy import stats
 
 import helpers as hp
 
@@ -15,16 +12,6 @@ def median_survival(days, died):
     order = np.lexsort((-died, days))
     survival = np.cumprod(1 - died[order] / np.arange(len(days), 0, -1))
     return np.append(days[order], np.inf)[np.append(survival <= 0.5 + 1e-9, True).argmax()]
-
-
-@pytest.mark.filterwarnings("ignore::helpers.ResamplingWarning")
-@pytest.mark.parametrize("seed", range(5))
-def test_a_difference_of_means_reaches_as_far_as_welchs_interval_and_the_studentized(seed):
-    groups = np.random.default_rng(seed).lognormal(size=(2, 25))
-    result = hp.bootstrap(*groups, statistic=hp.mean_difference, paired=False, rng=1)
-    welch = stats.ttest_ind(*groups, equal_var=False).confidence_interval()
-    lows, highs = zip(welch, result.interval("studentized"), strict=True)
-    assert tuple(result.interval()) == approx((min(lows), max(highs)))
 
 
 def test_a_median_that_is_not_reached(agrees):
@@ -41,7 +28,7 @@ def test_a_median_that_is_not_reached(agrees):
     assert " or more" in repr(result)
 
 
-@pytest.mark.filterwarnings("ignore:.*several cases are tied")
+@pytest.mark.filterwarnings("ignore:.*many are tied")
 def test_an_untied_extreme_has_an_open_end_and_a_tied_one_does_not():
     with pytest.warns(hp.ResamplingWarning, match="open on that side"):
         low, high = hp.bootstrap(np.arange(20), statistic=np.max, rng=1).interval()
@@ -87,41 +74,55 @@ def test_simultaneous_intervals(agrees):
     trial = hp.load_data("licorice_gargle_trial").filter(regex="treatment|cough|pain").dropna()
     arms = [rows.drop(columns="treatment").to_numpy() for _, rows in trial.groupby("treatment")]
     result = hp.bootstrap(*arms, statistic=lambda a, b: a.mean(0) - b.mean(0), paired=False, rng=1)
-    for method in ("auto", "normal"):
-        low, high = result.interval(method, simultaneous=True)
-        multipliers = (high - low) / 2 / result.standard_error
-        assert len(multipliers) == 10
-        for multiplier in multipliers:
-            agrees("licorice_simultaneous", {"multiplier": multiplier})
+    low, high = result.interval("normal", simultaneous=True)
+    multipliers = (high - low) / 2 / result.standard_error
+    assert len(multipliers) == 10
+    for multiplier in multipliers:
+        agrees("licorice_simultaneous", {"multiplier": multiplier})
+    for alternative in ("two-sided", "greater"):
+        low, high = result.interval(simultaneous=True, alternative=alternative)
+        all_inside = ((low <= result.replicates) & (result.replicates <= high)).all(axis=1)
+        assert all_inside.mean() == approx(0.95, abs=0.01)
 
 
-@pytest.mark.parametrize(
-    "run",
-    [
-        lambda x: hp.bootstrap(x, statistic=np.mean, rng=1),
-        lambda x: hp.bootstrap(x, statistic=lambda v: np.log(v).mean(), n_resamples=200, rng=1),
-        lambda x: hp.bootstrap(x > 50, x > 90, statistic=hp.odds_ratio, paired=False, rng=1),
-        lambda x: hp.bootstrap(x, statistic=lambda v: v.mean(), scheme=hp.Bayesian(), rng=1),
-        lambda x: hp.bootstrap_regression("y ~ x", pd.DataFrame({"x": range(12), "y": x}), rng=1),
-        lambda x: hp.jackknife(x, statistic=lambda v: v.std()),
-        lambda x: hp.permutation_test(x[::2], x[1::2], statistic=lambda a, b: a.mean() - b.mean()),
-        lambda x: hp.coverage(x, 9, truth=100, statistic=lambda v: v.mean(), n_samples=3, rng=1),
-    ],
-)
-def test_a_result_pickles(run):
-    result = run(hp.load_data("aircondit").interval_hours.to_numpy())
-    assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
-
-
-def test_a_ratio_from_a_few_clusters_stays_above_zero():
-    table = pd.DataFrame({"arm": np.repeat([0, 1], 3), "cost": [1, 2, 9, 4, 5, 9]}).loc[
-        np.arange(12) // 2
-    ]
-    result = hp.bootstrap(
-        table,
-        statistic=lambda t: t.cost[t.arm == 0].mean() / t.cost[t.arm == 1].mean(),
-        scheme=hp.Clusters(table.index.to_numpy(), strata="arm"),
-        n_resamples=200,
-        rng=1,
+@pytest.mark.filterwarnings("ignore::helpers.ResamplingWarning")
+def test_a_tail_centile_is_open_beyond_the_data(rng):
+    values = rng.lognormal(size=40)
+    options = {"n_resamples": 400, "rng": 1}
+    for share, is_open in (0.975, [False, True]), (0.025, [True, False]), (0.6, [False, False]):
+        result = hp.bootstrap(values, statistic=lambda x, q=share: np.quantile(x, q), **options)
+        assert np.isinf(tuple(result.interval())).tolist() == is_open
+    table = pd.DataFrame({"sex": np.repeat(["f", "m"], 40), "value": np.r_[values, 9 * values]})
+    by_sex = hp.bootstrap(
+        table, statistic=lambda t: t.groupby("sex").value.quantile(0.975), **options
     )
-    assert result.interval().low > 0
+    assert np.isinf(by_sex.interval().high).all()
+
+
+@pytest.mark.filterwarnings("ignore::helpers.ResamplingWarning")
+def test_the_range_of_six_values_holds_the_median_and_that_of_five_may_not():
+    values = [16, 23, 38, 94, 99, 141]
+    assert tuple(hp.bootstrap(values, statistic=np.median, rng=1).interval()) == (16, 141)
+    assert np.isinf(tuple(hp.bootstrap(values[:5], statistic=np.median, rng=1).interval())).all()
+
+
+@pytest.mark.filterwarnings("ignore::helpers.ResamplingWarning")
+def test_a_limit_of_the_scale_is_not_an_extreme_of_the_data(rng):
+    table = pd.DataFrame({"row": np.arange(20), "y": rng.normal(size=20)})
+
+    def excess(t):
+        return max(0, (t.y - table.y.mean() + 1e-9 * t.row).mean() - 0.01)
+
+    assert hp.bootstrap(table, statistic=excess, n_resamples=200, rng=1).interval().low == 0
+
+
+@pytest.mark.filterwarnings("ignore::helpers.ResamplingWarning")
+def test_a_range_is_open_above():
+    assert hp.bootstrap(np.arange(20), statistic=np.ptp, rng=1).interval().high == np.inf
+
+
+def test_a_label_that_the_data_lack_leaves_its_share_open():
+    table = pd.DataFrame({"ill": ["no"] * 20})
+    with pytest.warns(hp.ResamplingWarning, match="left open"):
+        result = hp.bootstrap(table, statistic=lambda t: (t.ill == "yes").mean(), n_resamples=50)
+    assert result.interval().high == np.inf

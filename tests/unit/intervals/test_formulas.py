@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import helpers as hp
-from helpers.resampling.recipe import METHODS
+from helpers.intervals.formulas import TEXTBOOK_METHODS as METHODS
 from tests.unit.resampling.cases import (
     CASES,
     summary,
@@ -65,7 +65,7 @@ def test_bca_of_many_values_needs_little_memory():
     shifts,
     scales,
     st.sampled_from([np.mean, np.median]),
-    st.sampled_from(["auto", *METHODS[:-1]]),
+    st.sampled_from(METHODS),
 )
 def test_intervals_follow_a_change_of_units(x, shift, scale, statistic, method):
     plain, moved = (
@@ -76,7 +76,7 @@ def test_intervals_follow_a_change_of_units(x, shift, scale, statistic, method):
 
 
 @pytest.mark.filterwarnings("ignore::helpers.ResamplingWarning")
-@given(varied, st.sampled_from(["auto", *METHODS]))
+@given(varied, st.sampled_from(METHODS))
 def test_intervals_mirror(x, method):
     plain, mirrored = (
         hp.bootstrap(data, statistic=np.mean, n_resamples=400, rng=1).interval(method)

@@ -54,7 +54,7 @@ def test_a_risk_ratio_of_a_table(scheme):
     assert tuple(found) == approx((0.97385130043, 37.6322279495))
 
 
-def test_rare_events_in_clusters_get_at_least_the_score_interval():
+def test_rare_events_in_clusters_get_a_longer_score_interval():
     scheme = hp.Clusters(np.arange(200) // 10, strata="arm")
     found = interval(TRIAL, statistic=lambda t: risk(t, "placebo") - risk(t, "drug"), scheme=scheme)
     unclustered = interval(ONE, SIX, statistic=hp.mean_difference)
@@ -69,7 +69,7 @@ def test_a_standard_deviation_is_the_root_of_a_variance():
 @pytest.mark.parametrize(
     "statistic",
     [
-        lambda x: np.minimum(x, 1000).mean(),
+        lambda x: np.minimum(x, 400).mean(),
         lambda x: min(x.mean(), 200),
         lambda x: np.sort(x)[1:-1].mean(),
         lambda x: x.mean() + 50 * (len(np.unique(x)) < 6),
@@ -77,7 +77,7 @@ def test_a_standard_deviation_is_the_root_of_a_variance():
     ids=["capped values", "capped result", "trimmed", "differs only in real resamples"],
 )
 def test_what_only_resembles_a_mean_is_not_taken_for_one(statistic):
-    assert interval(HOURS, statistic=statistic).method == "widened_bca"
+    assert interval(HOURS, statistic=statistic).method.startswith("expanded")
 
 
 def test_the_printout_says_why():
@@ -110,12 +110,22 @@ def test_the_null_value_is_known_or_asked_for():
     assert unknown.pvalue(null=1) > 0.8
 
 
-def test_a_mean_by_hand_has_a_weighted_form():
+def test_a_mean_by_hand_can_be_reweighted():
     known, own = (
         interval(HOURS, statistic=statistic, scheme=hp.Bayesian())
         for statistic in (np.mean, lambda x: x.sum() / len(x))
     )
-    assert tuple(own) == approx(tuple(known))
+    assert tuple(own) == approx(tuple(known), rel=0.002)  # 2,000 rows stand for the weights
+
+
+def test_reweighting_runs_the_callers_own_function():
+    def corrected(x):
+        return max(0, (x.mean() - 0.01) / 0.89)
+
+    options = {"scheme": hp.Bayesian(), "n_resamples": 400, "rng": 1}
+    assert hp.bootstrap(np.arange(100) < 2, statistic=corrected, **options).replicates.min() == 0
+    total, mean = (hp.bootstrap(HOURS, statistic=f, **options) for f in (np.sum, np.mean))
+    assert total.replicates == approx(12 * mean.replicates, rel=0.01)
 
 
 def test_a_number_needed_to_treat_has_no_limits_if_the_difference_may_be_zero():
@@ -131,3 +141,60 @@ def test_a_number_needed_to_treat_has_no_limits_if_the_difference_may_be_zero():
 def test_a_mean_that_skips_gaps():
     found = interval([np.nan] + [0] * 20, statistic=np.nanmean, missing="keep")
     assert tuple(found) == approx((0, 0.161), abs=0.001)
+
+
+@pytest.mark.parametrize(
+    "statistic", [lambda x: x.mean() - 37, lambda x: x.sum() / 20, lambda x: np.median(x) - 37]
+)
+def test_a_shifted_or_scaled_average_has_no_null_of_its_own(statistic, rng):
+    result = hp.bootstrap(rng.normal(37, 0.4, 30), statistic=statistic, n_resamples=99, rng=1)
+    with pytest.raises(ValueError, match="null=0"):
+        result.pvalue()
+
+
+def test_a_difference_less_a_margin_has_no_null_of_its_own():
+    options = {"paired": False, "n_resamples": 99, "rng": 1}
+    result = hp.bootstrap(HOURS, HOURS, statistic=lambda x, y: x.mean() - y.mean() - 5, **options)
+    with pytest.raises(ValueError, match="null=0"):
+        result.pvalue()
+
+
+@pytest.mark.parametrize("n_more", [0, 150])
+def test_an_idle_filter_and_unread_columns_hide_nothing(n_more, rng):
+    table = TRIAL.join(pd.DataFrame(rng.normal(size=(200, n_more))).add_prefix("x"))
+
+    def ratio(t):
+        return risk(t[t.age >= 0], "drug") / risk(t[t.age >= 0], "placebo")
+
+    found = interval(table, statistic=ratio, n_resamples=50)
+    assert tuple(found) == approx((0.97385130043, 37.6322279495))
+
+
+@pytest.mark.parametrize("statistic", [lambda x: np.mean(x > 140), lambda x: np.mean(x <= 82.5)])
+def test_a_share_beyond_a_cut_off_is_a_proportion(statistic):
+    found = interval(np.arange(80.0, 144), statistic=statistic)
+    assert tuple(found) == approx(tuple(interval(np.arange(64) < 3, statistic=np.mean)))
+
+
+def test_a_category_that_a_resample_lacks_has_a_share_of_zero():
+    table = pd.DataFrame({"grade": list("a" * 20 + "b" * 18 + "cc")})
+    shares = interval(table, statistic=lambda t: t.grade.value_counts(normalize=True))
+    assert (shares.low["c"], shares.high["c"]) == approx((0.014, 0.165), abs=0.001)
+
+
+def test_a_trimmed_mean_far_from_zero_is_not_a_mean(rng):
+    found = interval(1e6 + rng.normal(size=12), statistic=lambda x: np.sort(x)[1:-1].mean())
+    assert found.method.startswith("expanded")
+
+
+def test_printing_runs_the_statistic_only_for_a_jackknife(rng):
+    calls = []
+
+    def statistic(x):
+        calls.append(1)
+        return np.sort(x)[1:-1].mean()
+
+    result = hp.bootstrap(rng.normal(size=40), statistic=statistic, rng=1)
+    calls.clear()
+    assert "expanded," in repr(result)
+    assert not calls

@@ -1,0 +1,77 @@
+"""A caution is given where an interval can't be taken at face value, and not elsewhere."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import helpers as hp
+from tests.reference.recipes import BIRTHS, events, odds_ratio_for_hypertension
+
+pytestmark = pytest.mark.filterwarnings("ignore::helpers.ResamplingWarning")
+
+
+def cautions(*samples, **options):
+    result = hp.bootstrap(*samples, **({"n_resamples": 400, "rng": 1} | options))
+    result.interval()
+    return " ".join(result.cautions)
+
+
+def trial(first, second, n=60):
+    ill = np.r_[events(first, n), events(second, n)]
+    return pd.DataFrame({"treated": np.arange(2 * n) < n, "ill": ill, "site": np.arange(2 * n) % 3})
+
+
+def rounded_ratio(table):
+    return round(table.ill[table.treated].mean() / table.ill[~table.treated].mean(), 2)
+
+
+def test_few_events_in_a_statistic_that_is_not_recognised():
+    assert "hp.risk_ratio" in cautions(trial(1, 5), statistic=rounded_ratio)
+    assert "hp.risk_ratio" in cautions(trial(8, 20), statistic=rounded_ratio)
+    assert cautions(trial(15, 25), statistic=rounded_ratio) == ""
+
+
+def test_few_events_beyond_a_cut_off():
+    pressures = np.arange(80.0, 143), np.arange(90.0, 150)
+    assert "seem few" in cautions(
+        *pressures, statistic=lambda x, y: np.mean(x > 140) / np.mean(y > 140), paired=False
+    )
+
+
+def test_few_events_in_blocks():
+    options = {"statistic": np.mean, "scheme": hp.MovingBlocks(3)}
+    assert "seem few" in cautions(events(3, 60), **options)
+    assert "left open" in cautions(events(0, 60), **options)
+
+
+def r_squared(rows):
+    x = np.column_stack([np.ones(len(rows)), rows[:, 1:]])
+    return 1 - np.var(rows[:, 0] - x @ np.linalg.lstsq(x, rows[:, 0])[0]) / np.var(rows[:, 0])
+
+
+def test_a_bias_as_large_as_the_standard_error(rng):
+    assert "The bias" in cautions(rng.normal(size=(40, 7)), statistic=r_squared)
+    related = rng.normal(size=(200, 2)) + rng.normal(size=(200, 1))
+    assert cautions(related, statistic=r_squared) == ""
+
+
+def test_a_t_limit_beyond_every_replicate():
+    assert "beyond every replicate" in cautions([3, 4, 6], statistic=np.mean)
+    assert cautions([1, 10, 11, 12, 21], statistic=np.mean, n_resamples=10_000) == ""
+
+
+@pytest.mark.parametrize("on_log_scale", [False, True])
+def test_separation_is_named_and_costs_no_digits(on_log_scale):
+    rows = np.vstack([BIRTHS[BIRTHS[:, 1] == 1][2:9], BIRTHS[BIRTHS[:, 1] == 0][::4]])
+
+    def statistic(rows):
+        ratio = odds_ratio_for_hypertension(rows)
+        return np.log(ratio) if on_log_scale else ratio
+
+    result = hp.bootstrap(rows, statistic=statistic, n_resamples=1000, rng=1)
+    assert "separation" in " ".join(result.cautions)
+    shown = re.search(r"estimate +(\S+)\n.*CI +(\S+) to (\S+)", repr(result), re.DOTALL).groups()
+    exact = [result.estimate, *result.interval()]
+    assert [float(text.replace(",", "")) for text in shown] == pytest.approx(exact, rel=0.05)

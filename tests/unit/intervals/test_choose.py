@@ -1,0 +1,237 @@
+"""Each rule for the default interval, on data where it alone decides."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+from scipy import stats
+
+import helpers as hp
+from tests.reference.recipes import HOURS, events, gini
+
+pytestmark = pytest.mark.filterwarnings("ignore::helpers.ResamplingWarning")
+
+NORMAL = np.random.default_rng(0).normal(size=40)
+SKEWED = np.exp(NORMAL)
+IN_PAIRS = np.arange(40) // 2
+
+
+def boot(*samples, statistic=np.mean, **options):
+    options = {"paired": len(samples) == 1, "n_resamples": 2000, "rng": 1} | options
+    return hp.bootstrap(*samples, statistic=statistic, **options)
+
+
+def trimmed(x):
+    return np.sort(x)[1:-1].mean()
+
+
+RULES = {
+    "a proportion": ("wilson", lambda: boot(events(15, 40))),
+    "a proportion of four": ("wilson", lambda: boot(events(1, 4))),
+    "many events in clusters": (
+        "expanded",
+        lambda: boot(events(15, 40), scheme=hp.Clusters(IN_PAIRS)),
+    ),
+    "few events in clusters": ("wilson", lambda: boot(events(5, 40), scheme=hp.Clusters(IN_PAIRS))),
+    "a change in yes/no, in one column": ("expanded", lambda: boot([-1, 0, 0, 1, 1, 0, 1, 0])),
+    "five values": ("student", lambda: boot(SKEWED[:5])),
+    "six values": ("studentized", lambda: boot(SKEWED[:6])),
+    "five values, unknown": ("jackknife_t", lambda: boot(SKEWED[:5], statistic=stats.gmean)),
+    "six values, unknown": ("expanded", lambda: boot(SKEWED[:6], statistic=stats.gmean)),
+    "five tied values": ("expanded", lambda: boot([1, 1, 2, 2, 2], statistic=lambda x: x.max())),
+    "medians of few": (
+        "expanded",
+        lambda: boot(SKEWED[:3], SKEWED[3:6], statistic=lambda x, y: np.median(x) - np.median(y)),
+    ),
+    "four blocks": ("jackknife_t", lambda: boot(NORMAL, scheme=hp.MovingBlocks(10))),
+    "a model of five values": (
+        "expanded",
+        lambda: boot(SKEWED[:5], scheme=hp.Parametric(stats.norm)),
+    ),
+    "a mean that may be negative": ("expanded", lambda: boot(SKEWED - 1)),
+    "a mean in strata": ("studentized", lambda: boot(SKEWED, scheme=hp.Strata(IN_PAIRS % 2))),
+    "a mean in clusters": ("studentized", lambda: boot(SKEWED, scheme=hp.Clusters(IN_PAIRS))),
+    "a stratum of one": (
+        "expanded",
+        lambda: boot(SKEWED, scheme=hp.Strata([0] + [1] * 19 + [2] * 20)),
+    ),
+    "a variance": ("studentized", lambda: boot(NORMAL, statistic=np.var)),
+    "a variance of yes/no": ("expanded", lambda: boot(events(15, 40), statistic=np.var)),
+    "many zeros": ("expanded_bca", lambda: boot([0] * 17 + [3, 4, 9])),
+    "off-centre": ("expanded_bca", lambda: boot(HOURS, statistic=gini)),
+    "off-centre in blocks": (
+        "expanded",
+        lambda: boot(HOURS, statistic=gini, scheme=hp.CircularBlocks(2)),
+    ),
+    "off-centre and infinite": (
+        "expanded",
+        lambda: boot(HOURS, statistic=lambda x: gini(x) / (np.sum(x == 487) < 4)),
+    ),
+    "off-centre but known": (
+        "expanded",
+        lambda: boot(
+            np.r_[NORMAL[:8], 9], np.r_[NORMAL[8:16], 9], statistic=hp.correlation, paired=True
+        ),
+    ),
+    "centred": ("expanded", lambda: boot(NORMAL, statistic=trimmed)),
+    "a difference": ("expanded", lambda: boot(SKEWED, HOURS, statistic=hp.mean_difference)),
+    "Bayesian": ("percentile", lambda: boot(SKEWED, scheme=hp.Bayesian())),
+}
+
+
+@pytest.mark.parametrize("case", RULES)
+def test_the_default(case):
+    method, run = RULES[case]
+    result = run()
+    assert result.interval().method == method
+    assert f"Interval method: {method}, because" in repr(result)
+    assert ("uses no resamples" in repr(result)) == (method in ("wilson", "student", "jackknife_t"))
+    if np.isfinite(tuple(result.interval())).all() and case != "five values":
+        assert tuple(result.interval(method)) == tuple(result.interval())
+
+
+def test_a_statistic_that_imputes_is_as_wide_as_its_replicates(rng):
+    first_call = iter([1.0])
+
+    def imputing(x):
+        return x.mean() + next(first_call, 0) / 10 + rng.normal(0, 0.01)
+
+    result = boot(NORMAL, statistic=imputing)
+    assert np.mean(result.replicates > result.estimate) < 0.35
+    assert tuple(result.interval()) == tuple(result.interval("expanded"))
+
+
+def test_a_mean_of_values_that_are_never_negative_has_no_negative_limit():
+    assert boot([0.5, 0.6, 1.1, 2.3, 3.1, 8.4, 21.6]).interval().low > 0
+    result = boot([0.5, 0.6, 1.1, 21.6])
+    assert result.interval("student").low < 0 == result.interval().low
+    assert "cut at 0" in result.methods()
+
+
+@pytest.mark.parametrize(
+    ("statistic", "samples", "least", "most"),
+    [
+        (np.std, [[16, 38, 94, 197]], 0, np.inf),
+        (hp.correlation, [[1, 2, 3, 4, 5], [1, 3, 2, 5, 9]], -1, 1),
+        (lambda x, y: x.mean() / y.mean(), [[1, 2, 19], [4, 5, 9]], 0, np.inf),
+    ],
+)
+def test_a_known_statistic_of_few_units_keeps_to_possible_values(statistic, samples, least, most):
+    found = boot(*samples, statistic=statistic, paired=True).interval()
+    assert found.method == "jackknife_t"
+    assert least < found.low < found.high < most
+
+
+def test_a_regression_counts_the_units_of_each_coefficient(rng):
+    table = pd.DataFrame({"ward": np.arange(100) // 5, "y": rng.normal(size=100)})
+    table["treated"] = 1 * (table.ward < 2)
+    fit = hp.bootstrap_regression("y ~ treated", table, clusters="ward", rng=1)
+    assert fit.to_frame()["method"].tolist() == ["expanded", "bell_mccaffrey"]
+
+
+def test_two_treated_clusters_are_few_however_many_controls(rng):
+    table = pd.DataFrame({"ward": np.arange(60) // 3, "y": rng.normal(size=60)})
+    table["treated"] = table.ward < 2
+    found = boot(
+        table,
+        statistic=lambda t: t.y[t.treated].mean() - t.y[~t.treated].mean(),
+        scheme=hp.Clusters("ward"),
+        n_resamples=100,
+    ).interval()
+    assert found.method == "jackknife_t"
+
+
+def test_small_strata_have_the_standard_error_of_a_survey():
+    scheme = hp.Clusters(np.arange(12), strata=np.arange(12) // 2)
+    result = boot([3, 5, 8, 4, 6, 7, 2, 5, 9, 6, 4, 8], scheme=scheme, n_resamples=10_000)
+    low, high = result.interval()
+    assert (high - low) / 2 == approx(0.618 * stats.t.ppf(0.975, 55**2 / 691), rel=0.03)
+    assert "too small. Multiply it by about 1.41" in result.cautions[0]
+
+
+def test_clusters_lengthen_a_score_interval_by_their_design_effect():
+    """Five copies of each person tell no more than the person does."""
+    people = events(1, 30)[:, None].repeat(5, axis=1)
+    found = boot(people.ravel(), scheme=hp.Clusters(np.arange(150) // 5)).interval()
+    assert tuple(found) == approx(tuple(boot(events(1, 30)).interval()), rel=0.03)
+
+
+def test_two_values_are_yes_and_no_on_their_own_scale():
+    result = boot([0] * 11 + [5200])
+    assert list(result.interval()) == approx(5200 * np.array(list(boot(events(1, 12)).interval())))
+    assert "because the data have only two values, 0 and 5200" in repr(result)
+
+
+STATISTICS = [np.mean, np.median, np.std, trimmed, lambda x: np.quantile(x, 0.8)]
+
+
+@given(
+    st.lists(st.integers(-3, 30), min_size=3, max_size=14).filter(lambda x: len(set(x)) > 1),
+    st.sampled_from([2, 0.1, 1e-9, 7e8]),
+    st.sampled_from(STATISTICS),
+)
+def test_the_default_follows_a_change_of_units(values, scale, statistic):
+    plain, scaled = (
+        boot(factor * np.array(values, float), statistic=statistic, n_resamples=400).interval()
+        for factor in (1, scale)
+    )
+    assert (scaled.method, scaled.low / scale, scaled.high / scale) == (
+        plain.method,
+        approx(plain.low, abs=1e-6),
+        approx(plain.high, abs=1e-6),
+    )
+
+
+def auc(ill, well):
+    return (ill[:, None] > well).mean()
+
+
+def kaplan_meier(days, died):
+    order = np.lexsort((-died, days))
+    return np.prod(1 - (died * (days <= 6))[order] / np.arange(len(days), 0, -1))
+
+
+def i_squared(effects, errors):
+    weights = errors**-2.0
+    q = weights @ (effects - np.average(effects, weights=weights)) ** 2
+    return max(0, 1 - (len(effects) - 1) / q) if q > 1e-9 else 0
+
+
+BOUNDED = {
+    "AUC": lambda rng, n: boot(
+        rng.normal(2, 1, n), rng.normal(size=30), statistic=auc, n_resamples=300
+    ),
+    "Kaplan-Meier": lambda rng, n: boot(
+        rng.exponential(6, n),
+        rng.random(n) < 0.8,
+        statistic=kaplan_meier,
+        paired=True,
+        n_resamples=300,
+    ),
+    "I²": lambda rng, n: boot(
+        rng.normal(size=n),
+        rng.uniform(0.3, 1, n),
+        statistic=i_squared,
+        paired=True,
+        n_resamples=300,
+    ),
+    "proportion": lambda rng, n: boot(rng.random(n) < 0.1, n_resamples=300),
+}
+
+
+@pytest.mark.parametrize("name", BOUNDED)
+@given(st.integers(0, 10**6), st.integers(6, 12))
+def test_a_share_stays_between_0_and_1(name, seed, n):
+    result = BOUNDED[name](np.random.default_rng(seed), n)
+    for method in ("auto", "percentile", "expanded", "bca", "expanded_bca"):
+        ends = np.array(tuple(result.interval(method)))
+        assert (np.isinf(ends) | (np.abs(ends - 0.5) <= 0.5)).all()
+
+
+def test_a_percentile_interval_of_an_odds_ratio_is_that_of_its_logarithm():
+    ratio, log = (
+        boot(SKEWED, statistic=f).interval() for f in (stats.gmean, lambda x: np.log(x).mean())
+    )
+    assert np.log(list(ratio)) == approx(list(log), abs=1e-5)
