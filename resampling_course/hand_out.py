@@ -12,6 +12,8 @@ from resampling_course.stamps import STAMP, digest
 from resampling_course.start import write_whole
 
 HANDED_OUT = ".handed_out"  # in exercises/: a line for each set and version
+# The same for the last release, whose own record is lost when a new one is installed over it.
+RELEASED = Path(__file__).with_name("released_versions.txt")
 
 
 def assign(exercises: list[Exercise], out: Path) -> list[str]:
@@ -35,8 +37,8 @@ def assign(exercises: list[Exercise], out: Path) -> list[str]:
 
 
 def was_handed_out(exercise: Exercise, version: str) -> bool:
-    record = exercise.folder / HANDED_OUT
-    lines = record.read_text("utf-8").splitlines() if record.is_file() else []
+    records = [path for path in (exercise.folder / HANDED_OUT, RELEASED) if path.is_file()]
+    lines = [line for record in records for line in record.read_text("utf-8").splitlines()]
     return f"{exercise.name} {version}" in lines
 
 

@@ -251,9 +251,9 @@ with_five_babies = choice(
 @check
 def smoking_gap(answer: Answer, rng: Generator) -> None:
     # Few, skewed cases, for which the default and the percentile interval differ clearly.
-    shape = np.array([0, 1, 2, 3, 5, 8, 13, 30.0])
+    shape = np.array([0, 2, 5, 9, 15, 26.0])
     groups = rng.uniform(1000, 2000) + rng.uniform(50, 70) * shape, 3200 + 10 * shape
-    table = pd.DataFrame({"smoker": np.repeat([1, 0], 8), "birth_weight_g": np.concatenate(groups)})
+    table = pd.DataFrame({"smoker": np.repeat([1, 0], 6), "birth_weight_g": np.concatenate(groups)})
     estimate, low, high = numbers(answer(table.sample(frac=1, random_state=rng), rng), 3)
     right = hp.bootstrap(
         *groups, statistic=hp.mean_difference, paired=False, n_resamples=4000, rng=rng
@@ -267,12 +267,13 @@ def smoking_gap(answer: Answer, rng: Generator) -> None:
     compare(
         [low, high],
         list(right.interval()),
-        np.array([0.5, 2.0]) * right.standard_error,
-        mistakes={
-            "That is the percentile interval, which is too narrow in a small sample. Report the "
-            "default.": list(right.interval("percentile"))
-        },
+        np.array([1.2, 2.0]) * right.standard_error,
         otherwise="The estimate is right, but the ends aren't those of the default 95% interval.",
+    )
+    need(
+        high - low > np.ptp([*right.interval("percentile")]) * 1.15,
+        "That is the percentile interval, which is too narrow in a small sample. Report the "
+        "default.",
     )
 
 

@@ -189,9 +189,12 @@ def albumin_per_doubling(answer: Answer, rng: Generator) -> None:
         },
         otherwise="The first number should be the coefficient of the logarithm of bilirubin.",
     )
-    default, percentile = (
-        np.array([end["x"] for end in fit.interval(method)]) for method in ("auto", "percentile")
+    default, percentile, studentized = (
+        np.array([end["x"] for end in fit.interval(method)])
+        for method in ("auto", "percentile", "studentized")
     )
+    if (np.abs(ends - studentized) < 0.3 * np.abs(studentized - right)).all():
+        return  # it too allows for the few cases that set the slope
     compare(
         ends,
         default,

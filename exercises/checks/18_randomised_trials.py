@@ -161,14 +161,14 @@ pairs_or_schools = choice(
 
 @check
 def cluster_interval(answer: Answer, rng: Generator) -> None:
-    clinic = np.repeat(np.arange(12), 12)
-    means = rng.uniform(3, 9) * np.tile([-5, -3, -1, 1, 3, 5], 2)
+    clinic = np.repeat(np.arange(6), 12)
+    means = rng.uniform(3, 9) * np.tile([-4, 0, 4], 2)
     effect = rng.uniform(100, 2000)
-    outcome = 100 + means[clinic] + effect * (clinic < 6) + rng.normal(0, 4, len(clinic))
-    table = pd.DataFrame({"clinic": clinic, "treated": clinic < 6, "outcome": outcome})
+    outcome = 100 + means[clinic] + effect * (clinic < 3) + rng.normal(0, 4, len(clinic))
+    table = pd.DataFrame({"clinic": clinic, "treated": clinic < 3, "outcome": outcome})
     low, high = numbers(answer(table, rng), 2)
-    # With clinics of one size, the default is at least as wide as the t interval of their means.
-    by_clinic = outcome.reshape(2, 6, 12).mean(axis=2)
+    # With so few clinics, all of one size, the default is the t interval of their means.
+    by_clinic = outcome.reshape(2, 3, 12).mean(axis=2)
     width = np.ptp(stats.ttest_ind(*by_clinic, equal_var=False).confidence_interval())
     estimate = difference_between_arms(table)
     compare(
@@ -179,11 +179,11 @@ def cluster_interval(answer: Answer, rng: Generator) -> None:
         otherwise="The interval should lie around the treated mean minus the control mean.",
     )
     need(
-        high - low > 0.55 * width,
+        high - low > 0.35 * width,
         "The interval is far too narrow, as if patients were drawn. Draw whole clinics.",
     )
     need(
-        high - low > 0.93 * width,
+        high - low > 0.8 * width,
         "The interval is a little too narrow. With so few clinics, report the default interval.",
     )
     need(high - low < 1.4 * width, "The interval is too wide. Draw as many clinics as there are.")

@@ -67,6 +67,12 @@ def about_interval(evidence: Evidence, choice: Choice, ends: Floats) -> Iterator
                 "With so few units, the t interval reaches beyond every replicate. It rests on a "
                 "bell-shaped error, which the data can't confirm, and may hold impossible values."
             )
+    elif _has_large_bias(evidence):
+        yield (
+            "The bias is about as large as the standard error, or larger, as happens for an R² or "
+            "any fit that is judged on its own data. No resample can then reach some values that "
+            "may be the truth, such as zero. Use hp.cross_validate, or a permutation test."
+        )
     elif evidence.varies and np.isfinite(ends).all() and ends[1] - ends[0] <= evidence.tolerance:
         yield (
             "The interval has no width, because nearly all replicates are tied. That shows "
@@ -101,12 +107,6 @@ def _about_shape(evidence: Evidence) -> str:
             "be near zero, and for a logistic model under separation, when a predictor splits a "
             "resample's outcomes perfectly. The standard error, the bias and the far end of the "
             "interval mean little. Report a difference, or fit fewer terms."
-        )
-    if _has_large_bias(evidence):
-        return (
-            "The bias is about as large as the standard error, or larger, as happens for an R² or "
-            "any fit that is judged on its own data. No resample can then reach some values that "
-            "may be the truth, such as zero. Use hp.cross_validate, or a permutation test."
         )
     return ""
 

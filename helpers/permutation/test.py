@@ -76,6 +76,7 @@ def permutation_test(
         one_of("alternative", alternative, ALTERNATIVES)
     n_resamples = count("n_resamples", n_resamples)
     workers = count("workers", workers, at_most=MAX_WORKERS)
+    has_seed = rng is not None
     rng = generator(rng)
     data = check_samples(samples, scheme != "labels", missing, at_least=1, may_keep=True)
     arrangements = (
@@ -103,13 +104,13 @@ def permutation_test(
     inversion = Inversion(statistic, arrangements, alternative, n_resamples, exact, workers, start)
     second_opinion = None
     if effect is mean_difference and statistic is welch_t and alternative != "absolute":
-        second_opinion = _where_spreads_differ(measure.samples, n_resamples, rng)
+        # An exact test gives one answer every time, even with no seed.
+        seed = rng.spawn(1)[0] if has_seed or not null.exact else 0
+        second_opinion = _where_spreads_differ(measure.samples, n_resamples, seed)
     return PermutationResult(reported, null, alternative, inversion, second_opinion)
 
 
-def _where_spreads_differ(
-    samples: Samples, n_resamples: int, rng: np.random.Generator
-) -> BootstrapResult | None:
+def _where_spreads_differ(samples: Samples, n_resamples: int, rng: Seed) -> BootstrapResult | None:
     """A shuffle supposes that the groups are alike, and fails if the smaller varies much more."""
     # Of groups of one size, the one with the larger spread goes first.
     smaller, other = sorted(samples.arrays, key=lambda group: (len(group), -group.std()))
@@ -121,7 +122,7 @@ def _where_spreads_differ(
             statistic=mean_difference,
             paired=False,
             n_resamples=max(n_resamples, FEWEST_RESAMPLES),
-            rng=rng.spawn(1)[0],
+            rng=rng,
         )
         result.interval()  # its cautions, once given, aren't given again
     return result

@@ -1,4 +1,4 @@
-"""Loading a file of checks, including those that version 0.1.0 left in learners' folders."""
+"""Loading a file of checks, including those that earlier releases left in learners' folders."""
 
 import hashlib
 import re
@@ -11,13 +11,14 @@ from helpers.teaching.choices import Choice
 from helpers.teaching.judging import Check
 
 COURSE_CHECKS = COURSE_ROOT / "exercises" / "checks"
-# These files of version 0.1.0 import inner modules that have since moved, or (05) would fail an
-# answer that uses today's default test. By SHA-256:
+# These released files import inner modules that have since moved, or (05 and 18) would fail an
+# answer that uses today's default. By SHA-256:
 SUPERSEDED = {
     "fe26baf78c2d7bb77f3f4eddcf333763e4e8bb480c0d5288d616836bad59001c": "04_cross_validation",
     "d24a08d4e43d650e748ea25148737707a35a6cd08d2ea3c1514dc196f73df5df": "05_permutation_tests",
     "892b393507ecad1976b365a72f1f1ad481a4bafb2deefe91213b41120a96f1de": "10_better_intervals",
     "b67467b225477ef67db54723bc294b84eb6f98527f275e7b70c48068a3667fee": "11_regression_bootstrap",
+    "d4eb1423dab4f22c7402f419be84e3c44183e691588bd16b24674f446c7533b0": "18_randomised_trials",
 }
 
 
@@ -31,7 +32,8 @@ def load_checks(path: Path) -> dict[str, Check | Choice]:
         source = path.read_text(encoding="utf-8")
         # A set keeps its problems but may gain others, which the stored notebook doesn't pose.
         current = load_checks(COURSE_CHECKS / f"{successor}.py")
-        return {name: current[name] for name in re.findall(r"@check\ndef (\w+)", source)}
+        posed = re.findall(r"(?:@check\ndef |^(?=\w+ = (?:choice|reading)\())(\w+)", source, re.M)
+        return {name: current[name] for name in posed}
     checks: dict[str, Check | Choice] = {}
     for name, value in runpy.run_path(str(path)).items():
         if isinstance(value, Choice):

@@ -166,12 +166,12 @@ def test_checks_import_only_what_later_releases_will_keep(name):
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 @pytest.mark.parametrize("name", SUPERSEDED.values())
-def test_released_checks_with_inner_imports_still_load(name, newline, tmp_path):
+def test_superseded_checks_still_load(name, newline, tmp_path):
     released = (Path(__file__).with_name("released_checks") / f"{name}.txt").read_text("utf-8")
     stored = tmp_path / f"{name}.py"
     stored.write_text(released, "utf-8", newline=newline)
     loaded = load_checks(stored)
-    assert len(loaded) == released.count("@check")
+    assert len(loaded) == len(re.findall(r"@check|= choice\(|= reading\(", released))
     problem, check = next(iter(loaded.items()))
     assert judge(check, worked_solutions(name)[problem], 0).mark == RIGHT
 

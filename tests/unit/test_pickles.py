@@ -1,12 +1,7 @@
 """Results pickle under their public names, and those of the last release still open."""
 
-import io
 import pickle
 import pickletools
-import shutil
-import subprocess
-import sys
-import zipfile
 
 import numpy as np
 import pandas as pd
@@ -14,11 +9,10 @@ import pytest
 from pytest import approx
 
 import helpers as hp
-from helpers.core.datasets import COURSE_ROOT
+from tests.releases import SECOND, run_in, unpack
 
 pytestmark = pytest.mark.filterwarnings("ignore::helpers.ResamplingWarning")
 
-RELEASE = "0fda224"
 SET_UP = """
 import numpy as np, pandas as pd, statsmodels.formula.api as smf, helpers as hp
 x = hp.load_data("aircondit").interval_hours.to_numpy()
@@ -86,14 +80,8 @@ def run(code):
 
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
-    if not (shutil.which("git") and (COURSE_ROOT / ".git").exists()):
-        pytest.skip("needs git and a clone")
-    folder = tmp_path_factory.mktemp("release")
-    command = ["git", "archive", "--format=zip", RELEASE, "helpers", "data"]
-    zipfile.ZipFile(io.BytesIO(subprocess.check_output(command, cwd=COURSE_ROOT))).extractall(
-        folder
-    )
-    subprocess.run([sys.executable, "-c", SET_UP + SAVE, folder, *EVERY], cwd=folder, check=True)
+    folder = unpack(SECOND, tmp_path_factory.mktemp("release"), "helpers", "data")
+    run_in(folder, SET_UP + SAVE, folder, *EVERY)
     return folder
 
 

@@ -188,7 +188,8 @@ def blocks(data: Floats, statistic: Statistic, length: int, rng: np.random.Gener
     def tell(rows: Rows) -> str:
         told = f"We joined {n_blocks} blocks end to end."
         if n_blocks <= 2 * MOST_NAMED:
-            told += f" They start at rows {', '.join(str(row + 1) for row in rows[::length])}."
+            *others, last = (str(row + 1) for row in rows[::length])
+            told += f" They start at rows {', '.join(others)} and {last}."
         return told
 
     experiment = _resampled(

@@ -1,39 +1,28 @@
 """A working folder that version 0.1.0 made, with that version's own code, upgrades whole."""
 
-import io
 import shutil
-import subprocess
-import sys
-import zipfile
 
 import matplotlib as mpl
 import nbformat
 import pytest
 
-from helpers.core.datasets import COURSE_ROOT
 from helpers.teaching.exercises import GRADING
-from helpers.teaching.stored_checks import OpenSet
 from resampling_course.start import copy_course, course_files
 from tests.classroom.working_folder.small_course import opened, run_and_save
+from tests.releases import FIRST, run_in, unpack
 
-RELEASE = "c320b6d"
 N_RELEASED_SETS = 17
 RELEASED_START = (
     "import pathlib, sys; from helpers.classroom.start import copy_course; "
     "copy_course(pathlib.Path(sys.argv[1]), pathlib.Path())"
 )
-pytestmark = pytest.mark.skipif(
-    not (shutil.which("git") and (COURSE_ROOT / ".git").exists()), reason="needs git and a clone"
-)
 
 
 @pytest.fixture(scope="module")
 def released_folder(tmp_path_factory):
-    release = tmp_path_factory.mktemp("release")
-    archive = subprocess.check_output(["git", "archive", "--format=zip", RELEASE], cwd=COURSE_ROOT)
-    zipfile.ZipFile(io.BytesIO(archive)).extractall(release)
+    release = unpack(FIRST, tmp_path_factory.mktemp("release"))
     folder = tmp_path_factory.mktemp("released-folder")
-    subprocess.run([sys.executable, "-c", RELEASED_START, folder], cwd=release, check=True)
+    run_in(release, RELEASED_START, folder)
     return folder
 
 
@@ -94,14 +83,16 @@ def test_an_answered_set_still_passes_its_checks(
     folder, _, _ = answered_and_upgraded
     (path,) = folder.glob(f"exercises/{number:02}_*.ipynb")
     monkeypatch.chdir(path.parent)
-    monkeypatch.setattr(OpenSet, "rows_are_separate", False)  # restored after the set has run
     monkeypatch.setenv(GRADING, "autograde")  # fixed inputs, and an error for a check that fails
     code = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
     namespace = {}
     with mpl.rc_context():
         for source in code:
+            if "def draft_sex_gap" in source:  # it takes repeated rows for separate cases
+                with pytest.raises(ValueError, match="independent=True"):
+                    exec(source, namespace)
             # These cells only show results, at some length.
-            if not source.startswith(("with hp.once_answered()", "hp.progress()")):
+            elif not source.startswith(("with hp.once_answered()", "hp.progress()")):
                 exec(source.replace("hp.set_up()", ""), namespace)
     n_checks = sum(source.startswith("hp.check(") for source in code)
     assert capsys.readouterr().out.count(": Right.") == n_checks > 0

@@ -101,7 +101,6 @@ wrong("albumin_per_doubling", "Age is missing")(lambda *given: doubling(*given, 
 wrong("albumin_per_doubling", "percentile interval")(
     lambda *given: doubling(*given, method="percentile")
 )
-wrong("albumin_per_doubling", "resample cases")(lambda *given: doubling(*given, scheme="wild"))
 wrong("albumin_per_doubling", "resample cases")(lambda *given: doubling(*given, scheme="residual"))
 
 

@@ -6,19 +6,20 @@ from scipy import stats
 import helpers as hp
 
 # The intervals made by hand are those of helpers and SciPy.
+t_ends = t_interval(hours)
 assert np.allclose(t_ends, stats.ttest_1samp(hours, 0).confidence_interval())
 assert np.allclose([*result.interval("expanded")], expanded)
 assert np.allclose([*result.interval("studentized")], [low, high], rtol=0.01)
-assert np.allclose([*result.interval()], [t_ends[0], high], rtol=0.01)
-assert result.interval().method == "widened_studentized"
-assert np.round([*result.interval()]).tolist() == [22, 292]
+assert np.allclose([*result.interval()], [low, high], rtol=0.01)
+assert result.interval().method == "studentized"
+assert np.round([*result.interval()]).tolist() == [47, 292]
 assert 90 < high - t_ends[1] < 110
 for name, by_hand in [("normal", normal), ("basic", basic), ("expanded_bca", expanded_bca)]:
     assert np.allclose([*result.interval(name)], by_hand, rtol=0.005)
 by_scipy = stats.bootstrap((hours,), np.mean, n_resamples=10_000, method="bca", rng=10)
 assert np.allclose(by_scipy.confidence_interval, plain_bca, rtol=0.005)
 assert np.allclose([*spread.interval("bca")], variance_bca, rtol=0.005)
-assert spread.interval().method == "widened_studentized"
+assert spread.interval().method == "studentized"
 assert spread.interval().high > variance_bca[1]
 
 # The percentile and t intervals miss on the low side.
@@ -31,14 +32,14 @@ coverages = [{name: held for name, (held, _) in row.items()} for row in contest.
 widths = [{name: width for name, (_, width) in row.items()} for row in contest.values()]
 on_normal, on_exponential, on_lognormal, on_difference = coverages
 assert np.allclose([on_normal["t"], on_normal["expanded"]], 0.95, atol=0.015)
-assert [name for name, held in on_exponential.items() if held > 0.935] == ["studentized", "widened"]
+assert [name for name, held in on_exponential.items() if held > 0.935] == ["studentized", "default"]
 assert max(on_lognormal.values()) < 0.9
 assert on_difference["studentized"] < 0.925
 assert on_difference["t"] > 0.95
-assert on_difference["widened"] - on_difference["t"] < 0.01
-for held, width in zip(coverages, widths, strict=True):
-    assert held["widened"] >= max(held["t"], held["studentized"])
-    assert width["widened"] > max(width["t"], width["expanded"])
+assert 0.93 < on_difference["default"] == on_difference["expanded"] < on_difference["t"]
+assert widths[0]["t"] < widths[0]["default"]
+assert max(widths[-1], key=widths[-1].get) == "studentized"
+assert abs(widths[-1]["t"] / widths[-1]["default"] - 1) < 0.05
 
 # The slider, with 200 cases.
 for found in laboratory(populations["normal"], 200).values():
@@ -58,9 +59,11 @@ generator = np.random.default_rng(1)
 x = generator.normal(size=30)
 y = x + generator.normal(size=30)
 for samples, options, method in [
-    ((x, y), {"statistic": hp.mean_difference, "paired": False}, "widened_studentized"),
-    ((x, y), {"statistic": hp.correlation, "paired": True}, "widened_bca"),
-    ((x,), {"statistic": np.median}, "expanded_bca"),
+    ((x, y), {"statistic": hp.mean_difference, "paired": False}, "expanded"),
+    ((x, y), {"statistic": hp.correlation, "paired": True}, "expanded"),
+    ((x,), {"statistic": np.median}, "expanded"),
+    ((x[:5],), {"statistic": np.mean}, "student"),
+    ((hours,), {"statistic": stats.variation}, "expanded_bca"),
     ((x > 0,), {"statistic": np.mean}, "wilson"),
 ]:
     assert hp.bootstrap(*samples, **options, n_resamples=2000, rng=1).interval().method == method
@@ -74,4 +77,4 @@ assert other_coverage["variance of waits"] < 0.925 < other_coverage["median cost
 alike, unequal = rejections.values()
 assert abs(alike["permutation test"] - 0.05) < 0.015
 assert min(alike["bootstrap test"], alike["ordinary t test"]) > 0.07
-assert max(unequal["bootstrap test"], unequal["ordinary t test"]) < unequal["permutation test"]
+assert np.allclose(list(unequal.values()), 0.05, atol=0.015)

@@ -50,7 +50,7 @@ assert 3 < by_school.replicates.std() / by_student.replicates.std() < 4
 assert agrees_with_r("school_cluster_bootstrap", 2000, pairs_se=pairs.standard_error)
 assert agrees_with_r("school_cluster_bootstrap", 10_000, students_se=singly.standard_error)
 assert round(3821 * (singly.standard_error / pairs.standard_error) ** 2, -2) == 400
-assert pairs.interval().method == "widened_bca"
+assert pairs.interval().method == "expanded"
 assert -pairs.interval().high / 2 < pairs.interval().low < 0 < 0.1 < pairs.interval().high
 
 # The real trial's intracluster correlation, by analysis of variance, is close to 0.1.

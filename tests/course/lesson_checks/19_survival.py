@@ -69,7 +69,7 @@ assert_agrees_with_r(
     percentile_high=high,
 )
 assert round(gain.estimate) == 111
-assert gain.interval().method == alive.interval().method == "widened_bca"
+assert gain.interval().method == alive.interval().method == "expanded"
 
 # The simulation's quick routes give the lesson's curve, and the textbook's standard errors.
 time, status = simulate_arm(60, 1096, 2192, np.random.default_rng(0))

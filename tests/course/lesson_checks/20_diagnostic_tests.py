@@ -51,7 +51,7 @@ assert_agrees_with_r(
     s100b_percentile_low=low,
     s100b_percentile_high=high,
 )
-assert {result.interval().method for result in (area, grade_area, together)} == {"widened_bca"}
+assert {result.interval().method for result in (area, grade_area, together)} == {"expanded"}
 
 # Two tests: the intervals overlap, and only the paired difference leaves out zero.
 assert 0.5 < area.interval().low < grade_area.interval().low < area.interval().high

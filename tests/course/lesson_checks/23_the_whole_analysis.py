@@ -32,7 +32,7 @@ assert gaps["mean bleeding before"].idxmax() == ("treated", "missing")
 assert once.standard_error / complete.standard_error == pytest.approx(5 / 6, abs=0.04)
 assert 659 * (complete.standard_error / once.standard_error) ** 2 > 659 + 200
 assert inside.standard_error > (once.standard_error + complete.standard_error) / 2
-assert inside.interval().method == "widened_bca"
+assert inside.interval().method == "expanded"
 assert regression.params.iloc[1] > -25  # so 25 points take away the whole benefit
 assert regression.bse.iloc[1] < 0.9 * inside.standard_error
 assert round(pessimistic.estimate) == -17

@@ -87,3 +87,8 @@ def test_an_outcome_that_never_varies_is_named(rng):
             pd.DataFrame(second),
             statistic=lambda a, b: (a.mean() - b.mean()) / np.sqrt(a.var() + b.var()),
         )
+
+
+def test_an_exact_test_gives_one_answer_with_no_seed():
+    x, y = groups((7, 9), (3, 1), gap=1)
+    assert len({repr(hp.permutation_test(x, y)) for _ in range(3)}) == 1
