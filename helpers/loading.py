@@ -16,12 +16,14 @@ from helpers.core.arguments import warn
 from helpers.core.ties import n_distinct
 from helpers.intervals.findings import Design, Errors, Findings, Rescale, TFormula
 from helpers.intervals.influence import Influence
+from helpers.intervals.known import KNOWN
 from helpers.intervals.scores import Score
 from helpers.resampling.result import BootstrapResult
 
 NOTE = (
     "This result was saved with a widened interval, which the course no longer gives. Its interval "
-    "is now the default one for the same replicates."
+    "is now the default one for the same replicates. A pickle lacks the data, which some rules "
+    "need, as for open ends and few events. So run the analysis again before you quote it."
 )
 OF_OLD_DESIGN = ("_estimate", "_recipe", "_entries", "_replicates", "replicates", "cautions")
 
@@ -142,7 +144,7 @@ def _findings(entry: Any, recipe: Any) -> Findings:
         compares_groups=facts.compares_groups,
         has_few_events=bool(facts.score),
         is_unknowable=facts.is_unknowable,
-        jackknife_scale="log" * bool(facts.is_ratio and (entry.replicates >= 0).all()),
+        jackknife_scale=_jackknife_scale(entry),
         rescale=rescale,
         lowest=facts.lowest,
         t_formula=_t_formula(facts),
@@ -163,6 +165,13 @@ def _findings(entry: Any, recipe: Any) -> Findings:
         columns = (values[..., entry._column] for values in every.values)
         return replace(findings, errors=Errors(*columns))
     return findings
+
+
+def _jackknife_scale(entry: Any) -> str:
+    facts = entry.facts
+    if facts.rescale.link == "log" or (facts.is_ratio and (entry.replicates < 0).any()):
+        return ""
+    return next((known.jackknife_scale for known in KNOWN if known.noun == facts.noun), "")
 
 
 def _t_formula(facts: Any) -> TFormula | None:

@@ -18,7 +18,7 @@ class RowCounter:
     """
 
     def __init__(self) -> None:
-        self._counts = np.empty((0, 0))
+        self._counts: Floats = np.empty((0, 0))
 
     def __call__(self, rows: Rows) -> Floats:
         n = rows.shape[1]

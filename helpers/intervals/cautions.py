@@ -133,7 +133,7 @@ def _about_studentized(evidence: Evidence, ends: Floats) -> Iterator[str]:
     if np.isinf(ends).any():
         yield (
             "The studentized interval is endless, because ties give many resamples a standard "
-            "error of zero. Use the default interval."
+            "error of zero. Use 'expanded_bca'."
         )
     elif evidence.findings.t_formula and evidence.findings.errors:
         reach = np.abs(ends - evidence.estimate).max()
@@ -151,7 +151,7 @@ def _has_wild_tail(evidence: Evidence) -> bool:
     if findings.errors or findings.t_formula or not findings.is_smooth:
         return False
     finite = evidence.finite
-    if len(finite) < 2:
+    if len(finite) < 100:  # too few to show a tail
         return False
     low, lower, upper, high = quantiles(finite, np.array([0.025, 0.25, 0.75, 0.975]))
     with np.errstate(over="ignore"):

@@ -9,6 +9,7 @@ from helpers.intervals.evidence import Evidence
 from helpers.intervals.formulas import SIDES, T_INTERVALS, limits
 
 FEW_DEGREES_OF_FREEDOM = 5 - 1e-9  # under 5, but for rounding
+USUAL_LEVEL = 0.95  # the method is chosen at this one, so that intervals of all levels nest
 OFF_CENTRE = 0.42  # the share of replicates on the thinner side of the estimate
 
 
@@ -18,7 +19,7 @@ class Choice(NamedTuple):
     open_ends: tuple[bool, bool] = (False, False)  # whether the data can't locate each end
 
 
-def choose(evidence: Evidence, level: float = 0.95) -> Choice:
+def choose(evidence: Evidence, level: float = USUAL_LEVEL) -> Choice:
     """The first rule that applies decides."""
     findings = evidence.findings
     design = evidence.design
@@ -28,10 +29,10 @@ def choose(evidence: Evidence, level: float = 0.95) -> Choice:
         return Choice(design.default_method, "no resample can show the uncertainty", (True, True))
 
     open_ends = evidence.unlocated_ends(level)
-    if not any(open_ends) and _has_few_units(evidence):
-        return Choice(evidence.t_method, "there are too few units to resample")
+    if not any(evidence.unlocated_ends(USUAL_LEVEL)) and _has_few_units(evidence):
+        return Choice(evidence.t_method, "there are too few units to resample", open_ends)
     if findings.has_lopsided_error:
-        if np.isfinite(limits(evidence, "studentized", level)).all():
+        if np.isfinite(limits(evidence, "studentized", USUAL_LEVEL)).all():
             return Choice("studentized", f"the error of {findings.noun} is often skewed")
         return Choice("expanded_bca", "too many resamples have a standard error of zero")
     if _is_off_centre(evidence):
@@ -57,7 +58,7 @@ def _has_few_units(evidence: Evidence) -> bool:
         return False
     if formula := evidence.findings.t_formula:
         return formula.degrees_of_freedom < FEW_DEGREES_OF_FREEDOM
-    if evidence.degrees_of_freedom >= FEW_DEGREES_OF_FREEDOM:
+    if evidence.t_degrees_of_freedom >= FEW_DEGREES_OF_FREEDOM:
         return False
     error = evidence.t_formula.error
     return bool(error > 0 and (np.isfinite(error) or evidence.findings.jackknife_scale))

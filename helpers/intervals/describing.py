@@ -61,7 +61,8 @@ def describe(readings: list[Reading], labels: report.Labels, confidence_level: f
     if first.kind:
         end = {"greater": "the lower limit of ", "less": "the upper limit of "}
         level = f"{100 * first.level:.6g}%"
-        sentences.append(f"It is {end.get(first.alternative, '')}the two-sided one at {level}.")
+        end_of = end.get(first.alternative, "")
+        sentences.append(f"It is {end_of}the two-sided one at {level}, whose recipe this is.")
     return " ".join(sentences)
 
 
@@ -109,9 +110,10 @@ def _limits(evidence: Evidence, method: str, level: float) -> str:
         return f"the estimate ± {formulas.normal_quantile(level):.4f} SDs of the replicates"
     if method in formulas.T_INTERVALS:
         t = evidence.t_formula
+        scale = SCALES.get(findings.jackknife_scale, "")
         text = (
-            f"{t.estimate:.6g} ± t × {t.error:.6g}, with {t.degrees_of_freedom:.5g} degrees of "
-            f"freedom{SCALES.get(findings.jackknife_scale, '')}"
+            f"{_figure(t.estimate, t.error)} ± t × {t.error:.6g}, with "
+            f"{t.degrees_of_freedom:.5g} degrees of freedom{scale}"
         )
         if findings.t_formula:
             return text + _converted(findings.rescale)
@@ -135,14 +137,15 @@ def _limits(evidence: Evidence, method: str, level: float) -> str:
 def _studentized(evidence: Evidence, method: str, level: float) -> str:
     t = evidence.t_values
     n = len(t.ordered)
-    estimate = f"{t.errors.estimate:.6g}"
+    estimate = _figure(t.errors.estimate, t.errors.of_data)
     error = f"{t.errors.of_data:.6g}"
     meaning = "(replicate − estimate) / the resample's own standard error"
     if method == "symmetric_studentized":
         rank = formulas.rank_of_tail(n, 2 * level - 1)
         return (
             f"{estimate} ± t* × {error}, where t* = {t.sizes[-rank]:.5g} is number {rank:,} from "
-            f"the top among the absolute values of {meaning}, which is a robust one (HC3)"
+            f"the top among the absolute values of {meaning}, which is a robust one "
+            "(HC3's terms, summed within any clusters)"
         )
     rank = formulas.rank_of_tail(n, level)
     text = (
@@ -164,6 +167,13 @@ def _converted(rescale: Rescale) -> str:
     value = value if rescale.slope == 1 else f"{rescale.slope:.6g} × {value}"
     value = f"{rescale.intercept:.6g} + {value}" if rescale.intercept else value
     return "" if value == "x" else f", with each limit x then turned into {value}"
+
+
+def _figure(value: float, error: float) -> str:
+    """Six digits, or more if the value is far from zero for its standard error."""
+    is_far = 0 < 100 * error < abs(value)
+    digits = min(15, 5 + int(np.log10(abs(value) / error))) if is_far else 6
+    return f"{value:.{digits}g}"
 
 
 def _share(tail: float) -> str:

@@ -123,6 +123,10 @@ class Evidence:
         return self.design.n_units - 1
 
     @property
+    def t_degrees_of_freedom(self) -> float:
+        return min(self.degrees_of_freedom, self.findings.most_degrees_of_freedom)
+
+    @property
     def inflation(self) -> float:
         """What restores the standard error, since resampling gives (n − 1)/n of the variance."""
         if len(self.design.stratum_sizes) > 1:
@@ -184,9 +188,9 @@ class Evidence:
         if self.t_method == "rescaled_t":
             with np.errstate(invalid="ignore"):
                 spread = self.inflation * self._to_t_scale(self.replicates).std(ddof=1)
-            return TFormula("rescaled_t", estimate, spread, self.degrees_of_freedom)
+            return TFormula("rescaled_t", estimate, spread, self.t_degrees_of_freedom)
         error = self._influence(list(map(self._to_t_scale, self.leave_one_out()))).standard_error
-        return TFormula("jackknife_t", estimate, error, self.degrees_of_freedom)
+        return TFormula("jackknife_t", estimate, error, self.t_degrees_of_freedom)
 
     def from_t_scale(self, ends: Floats) -> Floats:
         rescale = self.findings.rescale
@@ -202,7 +206,7 @@ class Evidence:
             return TValues(errors, self.design, self.findings.rescale, self.findings.lowest)
         if self.find_errors is None:
             raise ValueError(
-                "This result was loaded from a pickle, which doesn't hold the statistic that "
+                "This result was pickled or copied, so it doesn't hold the statistic that "
                 "this interval needs. Run the bootstrap again."
             )
         lowest = self.findings.bounds[0] if errors and self.findings.lowest == 0 else -np.inf

@@ -81,6 +81,7 @@ class Findings:
     is_smooth: bool = True  # whether a small change in the data changes it a little
     compares_groups: bool = False
     keeps_strata_apart: bool = False  # whether each of its groups lies in one stratum
+    most_degrees_of_freedom: float = np.inf  # where only some of the units bear on it
     has_lopsided_error: bool = False
     has_few_events: bool = False
     is_random: bool = False  # whether two calls give two values

@@ -1,7 +1,9 @@
 """Made-up data, on which a caller's statistic shows what it computes."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,6 +19,9 @@ MAX_COLUMNS = 1000
 MOST_READ = 3  # a statistic that reads more columns than this reads "many"
 N_TRIALS = 8
 
+# Versions of the data, each with its statistic.
+Trials: TypeAlias = list[tuple[list[Sample], Floats]]
+
 
 class MadeUp:
     """Data of the caller's form, in which a column is drawn without regard to the others."""
@@ -30,11 +35,7 @@ class MadeUp:
     def levels(self, column: Column) -> Values:
         """The few values that a column can take, or none if it is a measurement."""
         if column not in self._levels:
-            # Separate groups pool their levels, since one of them may have no events.
-            places = [column.sample] if self.samples.paired else range(len(self.samples.values))
-            alike = [Column(place, column.key) for place in places]
-            alike = [other for other in alike if other in self._columns]
-            self._levels[column] = _levels([get_column(self.samples.values, c) for c in alike])
+            self._levels[column] = _levels(self._pooled(column))
         return self._levels[column]
 
     @cached_property
@@ -45,17 +46,13 @@ class MadeUp:
             return [columns] * len(self.statistic.estimate)
         columns = self._needed(columns)
         # The real data may have no events, which would hide that the groups matter.
-        start = self._made_up(self.samples.values, columns)
-        at_start = self.statistic.try_on(start)
-        if at_start is None:
-            start = self.samples.values
-            at_start = self.statistic.estimate
-        found: list[list[Column]] = [[] for _ in at_start]
+        starts = self.trials(set(columns), 2)
+        found: list[list[Column]] = [[] for _ in self.statistic.estimate]
         suspects = [columns] if columns else []
         while suspects:  # halve each set of columns that matters to an entry still in doubt
             some = suspects.pop()
             matters = np.zeros(len(found), dtype=bool)
-            for _ in range(2 if len(columns) > 2 else 4):
+            for start, at_start in starts if len(columns) > 2 else 4 * starts:
                 value = self.statistic.try_on(self._made_up(start, some))
                 matters |= value is None or ~np.isclose(value, at_start, 1e-12, 0, equal_nan=True)
             in_doubt = [found[i] for i in np.flatnonzero(matters) if len(found[i]) <= MOST_READ]
@@ -66,14 +63,33 @@ class MadeUp:
                 suspects += [some[len(some) // 2 :], some[: len(some) // 2]]
         return found
 
-    def trials(self, columns: set[Column]) -> list[tuple[list[Sample], Floats]]:
+    def trials(self, columns: set[Column], n_trials: int = N_TRIALS) -> Trials:
         """The data and several made-up versions of these columns, each with its statistic."""
         found = [(self.samples.values, self.statistic.estimate)]
-        for _ in range(N_TRIALS):
+        for _ in range(n_trials):
             values = self._made_up(self.samples.values, sorted(columns, key=str))
             if (value := self.statistic.try_on(values)) is not None:
                 found.append((values, value))
         return found
+
+    def cut_off(self, trials: Trials, entry: int, columns: Sequence[Column]) -> Any:
+        """The lowest value at which these columns can be capped with no effect on an entry.
+
+        For a count of cases on one side of a cut-off, that is the first value above it.
+        """
+
+        def has_no_effect(cap: Any) -> bool:
+            for values, expected in trials:
+                capped = {column: np.minimum(get_column(values, column), cap) for column in columns}
+                found = self.statistic.try_on(with_columns(values, capped))
+                if found is None or not agree(found[[entry]], expected[[entry]]):
+                    return False
+            return True
+
+        caps = np.unique(np.concatenate([get_column(self.samples.values, c) for c in columns]))
+        if len(caps) < 2 or not has_no_effect(caps[-2]):
+            return caps[-1]
+        return caps[bisect_left(caps, True, hi=len(caps) - 2, key=has_no_effect)]
 
     def counts_something(self, entry: int) -> bool:
         """Whether an entry that no resample moves is a count of cases that the data happen to lack.
@@ -97,23 +113,33 @@ class MadeUp:
                         return True
         return False
 
-    def is_untied_extreme(self, entry: int, value: float, side: int) -> bool:
+    def is_untied_extreme(self, entry: int, value: float, side: int, column: Column) -> bool:
         """Whether this value of an entry is one case's own, with none beyond it on that `side`.
 
-        If so, the cases from that one outwards give the same value, and it moves when they do.
+        A column filled with that case then gives the value, and so do the cases from that one
+        outwards. A column filled with something further out doesn't, as a limit of the scale would.
         """
-        for column in self.reads[entry]:
-            real = get_column(self.samples.values, column)
-            if real.dtype.kind not in "fiu" or np.count_nonzero(real == value) != 1:
-                continue
-            shift = 1 + abs(value)
-            values = with_columns(self.samples.values, {column: real + shift})
-            for place in range(len(values)) if self.samples.paired else [column.sample]:
-                values[place] = values[place][side * real >= side * value]
+        real = get_column(self.samples.values, column)
+        if real.dtype.kind not in "fiu":
+            return False
+
+        def of(values: list[Sample]) -> float:
             found = self.statistic.try_on(values)
-            if found is not None and np.isclose(found[entry], value + shift, rtol=1e-12, atol=0):
-                return True
-        return False
+            return np.nan if found is None else side * found[entry]
+
+        def filled(with_value: float) -> float:
+            return of(with_columns(self.samples.values, {column: np.full(len(real), with_value)}))
+
+        cases = np.unique(real[~np.isnan(real)])
+        outwards = 1 if filled(cases[-1]) > filled(cases[0]) else -1
+        cases = cases[::outwards]
+        case = cases[bisect_right(cases, side * value, key=filled) - 1]
+        if filled(case) != side * value or np.count_nonzero(real == case) != 1:
+            return False
+        outer = list(self.samples.values)
+        for place in range(len(outer)) if self.samples.paired else [column.sample]:
+            outer[place] = outer[place][outwards * real >= outwards * case]
+        return of(outer) == side * value != filled(case + outwards * (abs(case) / 2 or 1))
 
     def _needed(self, columns: list[Column]) -> list[Column]:
         """Dropping half of a wide table at a time is quicker than making its columns up."""
@@ -126,6 +152,13 @@ class MadeUp:
     @cached_property
     def _columns(self) -> set[Column]:
         return set(self.samples.columns)
+
+    def _pooled(self, column: Column) -> Values:
+        """Separate groups pool their values, since one of them may have no events."""
+        places = [column.sample] if self.samples.paired else range(len(self.samples.values))
+        alike = [Column(place, column.key) for place in places]
+        values = self.samples.values
+        return np.concatenate([get_column(values, c) for c in alike if c in self._columns])
 
     def _made_up(self, values: list[Sample], columns: list[Column]) -> list[Sample]:
         return with_columns(values, {column: self._made_up_column(column) for column in columns})
@@ -143,8 +176,10 @@ class MadeUp:
             return rng.choice(real, len(real))
         if (real == real[0]).all():
             return real + rng.normal(size=len(real))
-        places = rng.beta(rng.uniform(0.5, 3), rng.uniform(0.5, 3), len(real)) * len(real)
-        return np.sort(real).take(places.astype(int), mode="clip")
+        pooled = self._pooled(column)
+        ordered = np.sort(pooled if pooled.dtype.kind in "fiu" else real)
+        places = rng.beta(*rng.uniform(0.3, 1.5, 2), len(real)) * len(ordered)
+        return ordered.take(places.astype(int), mode="clip")
 
     def _odd_values(self, column: Column) -> list[tuple[Any, Any]]:
         if len(levels := self.levels(column)) == 2:
@@ -161,8 +196,7 @@ class MadeUp:
         return self.statistic.try_on(with_columns(self.samples.values, {column: new}))
 
 
-def _levels(parts: list[Values]) -> Values:
-    values = np.concatenate(parts)
+def _levels(values: Values) -> Values:
     try:
         levels = pd.unique(values[~pd.isna(values)])
     except TypeError:  # a column of lists

@@ -19,7 +19,7 @@ from helpers.core.arguments import Floats
 from helpers.core.samples import Column, Sample, get_column
 from helpers.intervals.findings import Rescale
 from helpers.intervals.known import KNOWN, Known
-from helpers.intervals.made_up import MAX_LEVELS, MadeUp
+from helpers.intervals.made_up import MAX_LEVELS, MadeUp, Trials
 
 MATCH = 1e-7  # how far two ways of computing one statistic may differ, for the range of its values
 FEWEST_DISTINCT = 3  # any two points lie on a line
@@ -78,11 +78,9 @@ def find_matches(made_up: MadeUp) -> list[Match | None]:
     return [_match(made_up, trials, entry, columns) for entry, columns in enumerate(simple)]
 
 
-def _match(
-    made_up: MadeUp, trials: list[tuple[list[Sample], Floats]], entry: int, columns: list[Column]
-) -> Match | None:
+def _match(made_up: MadeUp, trials: Trials, entry: int, columns: list[Column]) -> Match | None:
     found = np.array([value[entry] for _, value in trials])
-    for takes, parts in _candidates(made_up, columns, found[0]):
+    for takes, parts in _candidates(made_up, columns, partial(_events, made_up, trials, entry)):
         arguments = [np.array([part.of(values) for values, _ in trials]) for part in parts]
         if any(np.isnan(argument[0]).all() for argument in arguments):
             continue
@@ -115,13 +113,12 @@ def _fit_line(link: str, values: Floats, found: Floats) -> Rescale | None:
 
 
 def _candidates(
-    made_up: MadeUp, columns: list[Column], estimate: float
+    made_up: MadeUp, columns: list[Column], events: Callable[..., Iterator[Any]]
 ) -> Iterator[tuple[str, tuple[Part, ...]]]:
     """Every way in which one or two columns can be the arguments of a known statistic."""
     values = made_up.samples.values
     if len(columns) == 1:
-        cut_offs = _cut_offs(get_column(values, columns[0]), estimate)
-        for event in [*_events(made_up, columns[0]), *cut_offs]:
+        for event in events(columns[0]):
             yield "one", (Part(columns[0], event),)
     if len(columns) != 2:
         return
@@ -130,7 +127,7 @@ def _candidates(
     # With missing="keep", a gap is outside its group, as for np.nanmean. Pairs must be whole.
     has_gaps = any(pd.isna(get_column(values, column)).any() for column in columns)
     if len({get_column(values, c).dtype.kind in "fiub" for c in columns}) == 1:
-        for event in [] if paired and has_gaps else _events(made_up, first):
+        for event in [] if paired and has_gaps else events(first, second):
             both = (Part(first, event), Part(second, event))
             yield "pairs" if paired else "groups", both
             yield "pairs" if paired else "groups", both[::-1]
@@ -138,29 +135,26 @@ def _candidates(
         return
     for outcome, by in itertools.permutations(columns):
         groups = [(by, level) for level in made_up.levels(by)]
-        for event in _events(made_up, outcome):
+        for event in events(outcome):
             for group in groups:
                 yield "one", (Part(outcome, event, group),)
             for two in itertools.permutations(groups, 2):
                 yield "groups", tuple(Part(outcome, event, group) for group in two)
 
 
-def _events(made_up: MadeUp, column: Column) -> list[Any]:
-    """The ways to read a column: as numbers (None), or as whether it has one of its levels."""
-    is_numeric = get_column(made_up.samples.values, column).dtype.kind in "fiub"
-    return [None] * is_numeric + [partial(_has, level) for level in made_up.levels(column)]
+def _events(made_up: MadeUp, trials: Trials, entry: int, *columns: Column) -> Iterator[Any]:
+    """The ways to read columns: as numbers (None), as having one level, or against a cut-off."""
+    levels = made_up.levels(columns[0])
+    is_numeric = get_column(made_up.samples.values, columns[0]).dtype.kind in "fiub"
+    if is_numeric:
+        yield None
+    for level in levels:
+        yield partial(_has, level)
+    if is_numeric and len(levels) != 2:
+        cut_off = made_up.cut_off(trials, entry, columns)
+        yield partial(operator.le, cut_off)
+        yield partial(operator.gt, cut_off)
 
 
 def _has(level: Any, values: Any) -> Any:
     return pd.Series(values).isin([level]).to_numpy() if values.dtype == object else values == level
-
-
-def _cut_offs(values: Any, estimate: float) -> Iterator[Callable[[Any], Any]]:
-    """If the estimate is a share or a percentage of the cases, it may count the top or bottom."""
-    if values.dtype.kind not in "fiu":
-        return
-    for count in estimate * len(values) / np.array([1, 100]):
-        if 0.5 < count < len(values) - 0.5 and np.isclose(count, round(count)):
-            ordered = np.sort(values)
-            yield partial(operator.le, ordered[-round(count)])
-            yield partial(operator.ge, ordered[round(count) - 1])

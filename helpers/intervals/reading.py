@@ -121,19 +121,18 @@ def read(
 
 def p_value(evidence: Evidence, null: float, alternative: str) -> float:
     """Halve the range of levels, until the default interval only just excludes `null`."""
-    choice = choose(evidence)
     holds = 2 / (evidence.n_usable + 1)
     excludes = 1.0
     side = ""  # the alternative that the data favour
     for _ in range(HALVINGS):
         alpha = np.sqrt(holds * excludes)
-        low, high = default_limits(evidence, choice, 1 - alpha)
+        low, high = default_limits(evidence, choose(evidence, 1 - alpha), 1 - alpha)
         if low - evidence.tolerance <= null <= high + evidence.tolerance:
             holds = alpha
         else:
             excludes = alpha
             side = "greater" if null < low else "less"
-    if alternative == "two-sided" or (not side and any(choice.open_ends)):
+    if alternative == "two-sided" or (not side and any(choose(evidence).open_ends)):
         return float(excludes)
     return float(excludes / 2 if alternative == side else 1 - excludes / 2)
 

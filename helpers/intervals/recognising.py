@@ -61,6 +61,9 @@ def recognise(
             elif not named or findings.has_lopsided_error:
                 findings = _confirmed(findings, match, samples, units, values, replay)
         findings = findings or _of_unknown(made_up, entry, values, replay is not None)
+        has_own_rule = findings.score or findings.has_lopsided_error or not findings.is_smooth
+        if not has_own_rule and _piles_at_zero(statistic, entry, values):
+            findings = replace(findings, has_few_events=True)
         if findings.has_few_events and findings.noun and np.ptp(values) < 1e-12:
             findings = replace(findings, is_unknowable=True)
         if replay and not (findings.noun and findings.is_smooth):
@@ -106,6 +109,8 @@ def _of_known(match: Match, samples: Samples, units: Units | None) -> Findings:
 
     independent = _rows_are_independent(arguments, units)
     findings = replace(findings, keeps_strata_apart=_lie_in_one_stratum(arguments, units))
+    if match.parts[0].group:
+        findings = replace(findings, most_degrees_of_freedom=_of_groups(arguments, units))
     if score and (independent or score.rarest < FEW_EVENTS):
         design_effect = 1.0 if units.are_rows else _design_effect(known, arguments, units)
         return replace(findings, score=replace(score, design_effect=design_effect))
@@ -192,6 +197,12 @@ def _design_effect(known: table.Known, arguments: list[Floats], units: Units) ->
     return max(effects)
 
 
+def _of_groups(arguments: list[Floats], units: Units) -> float:
+    """The degrees of freedom that the units in each group would give, if all varied alike."""
+    sizes = np.array([len(np.unique(units.of_row[~np.isnan(x)])) for x in arguments])
+    return satterthwaite(1 / sizes, sizes) if sizes.min() > 1 else np.inf
+
+
 def _rows_are_independent(arguments: list[Floats], units: Units) -> bool:
     """Whether each argument's group is resampled as one simple random sample."""
     return units.are_rows and _lie_in_one_stratum(arguments, units)
@@ -208,7 +219,8 @@ def _null(match: Match) -> float:
     if match.known.takes == "one" and match.rescale != Rescale():
         return np.nan
     null = float(match.rescale(match.known.null))
-    return next((usual for usual in (0, 1, 100) if abs(null - usual) < 1e-9), np.nan)
+    plain = (0,) if match.rescale.intercept else (0, 1, 100)
+    return next((usual for usual in plain if abs(null - usual) < 1e-9), np.nan)
 
 
 def _bounds(match: Match, pooled: Floats) -> tuple[float, float]:
@@ -259,10 +271,14 @@ def _of_unknown(made_up: MadeUp, entry: int, replicates: Floats, draws_units: bo
     defined = replicates[~np.isnan(replicates)]
     if (defined == estimate).all():
         return Findings(is_unknowable=made_up.counts_something(entry))
-    piles_at_zero = estimate > 0 == defined.min() and np.mean(defined == 0) > 0.025
-    piles_at_zero &= min(made_up.samples.sizes) >= FEW_EVENTS  # tiny samples tie in any case
-    is_sparse = draws_units and _has_a_rare_cell(made_up, made_up.reads[entry])
-    return Findings(has_few_events=bool(piles_at_zero or is_sparse))
+    return Findings(has_few_events=draws_units and _has_a_rare_cell(made_up, made_up.reads[entry]))
+
+
+def _piles_at_zero(statistic: Statistic, entry: int, replicates: Floats) -> bool:
+    """As a rate does, in the resamples that miss all its events. Tiny samples tie in any case."""
+    if statistic.estimate[entry] <= 0 or min(statistic.samples.sizes) < FEW_EVENTS:
+        return False
+    return bool(np.mean(replicates == 0) > SMALLEST_PILE and not (replicates < 0).any())
 
 
 def _has_a_rare_cell(made_up: MadeUp, columns: list[Column]) -> bool:
@@ -281,9 +297,13 @@ def _has_a_rare_cell(made_up: MadeUp, columns: list[Column]) -> bool:
 
 def _at_extremes(made_up: MadeUp, entry: int, replicates: Floats) -> tuple[float, float]:
     shares = []
+    n = float(min(made_up.samples.sizes))
+    by_chance = max(SMALLEST_PILE, 2 * n**-n)  # a tiny resample may repeat one case throughout
     defined = replicates[~np.isnan(replicates)]
     for side, value in (-1, defined.min(initial=np.inf)), (1, defined.max(initial=-np.inf)):
         share = float(np.mean(defined == value)) if np.isfinite(value) else 0.0
-        is_extreme = share > SMALLEST_PILE and made_up.is_untied_extreme(entry, value, side)
-        shares.append(share * is_extreme)
+        columns = made_up.reads[entry] if share > by_chance else []
+        shares.append(
+            share * any(made_up.is_untied_extreme(entry, value, side, c) for c in columns)
+        )
     return shares[0], shares[1]

@@ -16,6 +16,7 @@ from helpers.intervals.findings import Findings
 from helpers.models.formulas import refuse_stray_text
 from helpers.models.least_squares import LeastSquares
 from helpers.models.refitting import WHY_SINGULAR, RowCounts, case_fits, columns_of
+from helpers.models.robust_t import RobustT
 from helpers.resampling.result import BootstrapResult
 from helpers.resampling.schemes.scheme import Scheme, check_scheme
 
@@ -91,7 +92,11 @@ def mediation(
     counts = RowCounts(scheme, rows)
     contrasts = [f"{one} minus {other}" for one, other in itertools.combinations(mediators, 2)]
     labels = [*(f"via {m}" for m in mediators), "total indirect", *contrasts, "direct", "total"]
-    findings = [Findings(noun="an effect", null=0)] * len(labels)
+    most = np.inf
+    if counts.units is not None:  # every effect rests on the units that tell exposures apart
+        robust = RobustT(LeastSquares(*problems[0], terms), counts.units)
+        most = robust.formulas()[1].degrees_of_freedom
+    findings = [Findings(noun="an effect", null=0, most_degrees_of_freedom=most)] * len(labels)
     design = replace(
         scheme.design(rows, counts.units, findings),
         methods=tuple(method for method in scheme.methods if method != "studentized"),

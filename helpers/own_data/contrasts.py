@@ -152,7 +152,8 @@ def compare_in_table(study: Study, grouping: Grouping) -> list[Answer]:
         study.run(f"log_ratio = {resample('bootstrap', 'log_ratios', 'scheme', TABLE_RESAMPLES)}")
         ratios = np.exp([study["log_ratio"].estimate, *study["log_ratio"].interval(**joint)])
         _add_ratios(study, grouping, [Answer(*row) for row in np.column_stack([*ratios])])
-        study.methods.append("Risk ratios were bootstrapped on the log scale.")
+        name = wording.interval_name(study["log_ratio"], resampled, **joint)
+        study.methods.append(f"Risk ratios have {name}.")
         ends = f"*log_ratio.interval({as_arguments(joint)})"
         study.printing.append(f"print('ratio', np.exp([log_ratio.estimate, {ends}]))")
     limit = np.inf if study.event is None else 1  # two risks can differ by no more

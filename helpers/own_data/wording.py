@@ -14,6 +14,8 @@ def interval_name(result: Any, resampled: str, **options: Any) -> str:
     """As in "studentized bootstrap intervals, from 10,000 resamples of the pairs"."""
     methods = list(result.to_frame(**options)["method"])
     name = report.listed([NAMES[method][0] for method in methods])
+    if "design effect" in result.methods(**options):
+        return f"{name} intervals, with a design effect for the clusters"
     if not any(map(uses_resamples, methods)):
         return f"{name} intervals"
     return f"{name} intervals, from {result.n_resamples:,} resamples of {resampled}"

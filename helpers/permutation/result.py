@@ -102,7 +102,7 @@ class PermutationResult(report.Printable):
         level = confidence(confidence_level)
         if self._inversion is None:
             raise ValueError(
-                "This result was loaded from a pickle, which doesn't hold the statistic that an "
+                "This result was pickled or copied, so it doesn't hold the statistic that an "
                 "interval needs. Run the test again."
             )
         if len(self._estimate) > 1:

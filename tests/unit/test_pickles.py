@@ -26,6 +26,7 @@ WIDENED = [
     "hp.bootstrap(x[:4], statistic=np.mean, **B)",
     "hp.bootstrap(x, statistic=lambda v: {'sd': v.std(ddof=1)}['sd'], **B)",
     "hp.bootstrap(x, statistic=lambda v: pd.Series({'a': np.log(v).mean(), 'b': v.var()}), **B)",
+    "hp.bootstrap(law.lsat[:5], law.gpa[:5], statistic=hp.correlation, paired=True, **B)",
     "hp.bootstrap(x, x[:7], statistic=hp.mean_difference, paired=False, **B)",
     "hp.bootstrap(x - 99, statistic=np.mean, scheme=hp.Clusters(ward), **B)",
     "hp.bootstrap(x, statistic=np.mean, scheme=hp.MovingBlocks(2), **B)",

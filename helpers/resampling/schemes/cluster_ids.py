@@ -16,30 +16,42 @@ from helpers.core.ties import agree
 from helpers.core.units import Units
 
 N_RERUNS = 5
+MOST_STRAYS = 0.25  # of the rows; with more ids in several clusters, a column is not nested
 
 # From resamples, and the clusters that each one drew, to the same resamples with new ids.
 Renew: TypeAlias = Callable[[list[Batch], Rows], list[Batch]]
-# Which sample holds some ids, the ids, and how to make a copy of the sample with other ones.
-Holder: TypeAlias = tuple[int, "pd.Series[Any]", Callable[[Sample, Any], Sample]]
+# How to make a copy of a sample with other ids.
+Put: TypeAlias = Callable[[Sample, Any], Sample]
+# Which sample holds some ids, the ids, and how to replace them.
+Holder: TypeAlias = tuple[int, "pd.Series[Any]", Put]
 
 
 def id_renewer(statistic: Statistic, labels: "list[pd.Series[Any]]", units: Units) -> Renew:
     """Ids are renewed wherever the data hold them, unless that would change the statistic.
 
-    A column holds ids if it is the clusters' own, or if each of its values lies in one cluster.
+    A column holds ids if it is the clusters' own, or if its values each lie in one cluster.
     """
     own = pd.Index(max(reversed(labels), key=pd.Series.nunique).to_numpy())
     renewed = []
     for place, ids, put in [] if is_ours(statistic.function) else _holders(statistic):
         is_own = own.equals(pd.Index(ids.to_numpy()))
-        if is_own or _is_nested(ids, units):
-            new_ids = _id_maker(ids, units)
-            in_data = new_ids(np.arange(len(ids)), units.of_row)
-            trial = put(statistic.samples.values[place], in_data)
-            # Numbers that seldom repeat may be measurements, which noise must not hide.
-            is_label = is_own or 2 * ids.nunique() <= len(ids)
-            if _leaves_unchanged(statistic, place, trial, N_RERUNS * is_label):
-                renewed.append((place, put, new_ids))
+        # Numbers that seldom repeat may be measurements, which noise must not hide.
+        is_label = is_own or 2 * ids.nunique() <= len(ids)
+        if not is_label and not _is_whole_or_text(ids):
+            continue
+        strays = pd.Series(units.of_row).groupby(ids, observed=True).transform("nunique") > 1
+        if ids.isna().all() or (not is_own and strays.mean() > MOST_STRAYS):
+            continue
+        accepts = partial(_accepts, statistic, place, put, N_RERUNS * is_label)
+        new_ids = _id_maker(ids, units)
+        if accepts(new_ids(np.arange(len(ids)), units.of_row)):
+            renewed.append((place, put, new_ids))
+        elif is_label and strays.any() and accepts(_relabelled(ids)):
+            raise ValueError(
+                f"The statistic groups rows by {ids.name!r}, whose values nearly all lie in one "
+                f"cluster each, but {ids[strays].iloc[0]} is in more than one. Correct that id, or "
+                "group by the cluster too, so that the copies of a cluster can be kept apart."
+            )
 
     def renew(resamples: list[Batch], drawn: Rows) -> list[Batch]:
         for place, put, new_ids in renewed:
@@ -51,16 +63,22 @@ def id_renewer(statistic: Statistic, labels: "list[pd.Series[Any]]", units: Unit
     return renew
 
 
-def _is_nested(ids: "pd.Series[Any]", units: Units) -> bool:
-    is_whole = ids.dtype.kind in "iu" or (ids.dtype.kind == "f" and (ids % 1 == 0).all())
-    if ids.hasnans or not (is_whole or all(isinstance(label, str) for label in ids)):
-        return False
-    return bool(combined_codes(ids, units.of_row).max() + 1 == ids.nunique())
+def _is_whole_or_text(ids: "pd.Series[Any]") -> bool:
+    if ids.dtype.kind == "f":
+        return bool((ids.dropna() % 1 == 0).all())
+    return ids.dtype.kind in "iuO"
+
+
+def _relabelled(ids: "pd.Series[Any]") -> Any:
+    """Other ids, which group the rows in just the same way."""
+    rows = np.arange(len(ids))
+    return _id_maker(ids, Units.nested(0 * rows, 0 * rows))(rows, 0 * rows)
 
 
 def _id_maker(ids: "pd.Series[Any]", units: Units) -> Callable[[Rows, Rows], Any]:
     """A function from rows, and the copy that each is in, to new ids of the old ones' kind."""
-    old = ids.to_numpy(object)
+    gaps = ids.isna().to_numpy()
+    old = np.where(gaps, "", ids.to_numpy(object))
     is_text = all(isinstance(label, str) for label in old)
     codes = pd.Series(combined_codes(ids))
     in_cluster = codes.groupby(units.of_row).rank(method="dense").to_numpy(int) - 1
@@ -73,6 +91,8 @@ def _id_maker(ids: "pd.Series[Any]", units: Units) -> Callable[[Rows, Rows], Any
         made: Any = numbers[copies, in_cluster[rows]]
         if is_text:  # the old text stays in front, since a statistic may read its first letter
             made = old[rows] + np.char.add(" ", made.astype(str)).astype(object)
+        if gaps.any():
+            made = np.where(gaps[rows], np.nan, made)
         return pd.Categorical(made) if isinstance(ids.dtype, pd.CategoricalDtype) else made
 
     return new_ids
@@ -106,9 +126,10 @@ def _into_index(level: int, sample: Any, new: Any) -> Sample:
     return sample.set_axis(levels[0] if len(levels) == 1 else pd.MultiIndex.from_arrays(levels))
 
 
-def _leaves_unchanged(statistic: Statistic, place: int, renewed: Sample, n_reruns: int) -> bool:
+def _accepts(statistic: Statistic, place: int, put: Put, n_reruns: int, new_ids: Any) -> bool:
+    """Whether the statistic is the same with these ids."""
     values = list(statistic.samples.values)
-    values[place] = renewed
+    values[place] = put(values[place], new_ids)
     found = statistic.try_on(values)
     if found is None or agree(found, statistic.estimate):
         return found is not None

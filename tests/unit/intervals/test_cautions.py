@@ -33,11 +33,14 @@ def test_few_events_in_a_statistic_that_is_not_recognised():
     assert cautions(trial(15, 25), statistic=rounded_ratio) == ""
 
 
-def test_few_events_beyond_a_cut_off():
-    pressures = np.arange(80.0, 143), np.arange(90.0, 150)
-    assert "seem few" in cautions(
-        *pressures, statistic=lambda x, y: np.mean(x > 140) / np.mean(y > 140), paired=False
-    )
+@pytest.mark.parametrize(("n_events", "is_few"), [(2, True), (4, True), (20, False)])
+def test_few_events_in_a_rate_or_a_weighted_share(n_events, is_few):
+    table = pd.DataFrame({"ill": events(n_events, 200), "years": np.linspace(1, 9, 200)})
+    for statistic in (
+        lambda t: t.ill.sum() / t.years.sum(),
+        lambda t: np.average(t.ill, weights=t.years),
+    ):
+        assert ("seem few" in cautions(table, statistic=statistic)) == is_few
 
 
 def test_few_events_in_blocks():

@@ -131,16 +131,45 @@ def test_a_regression_counts_the_units_of_each_coefficient(rng):
     assert fit.to_frame()["method"].tolist() == ["expanded", "bell_mccaffrey"]
 
 
-def test_two_treated_clusters_are_few_however_many_controls(rng):
+def gap(table):
+    return table.y[table.treated].mean() - table.y[~table.treated].mean()
+
+
+@pytest.mark.parametrize(
+    ("statistic", "methods"),
+    [
+        (gap, ["jackknife_t"]),
+        (lambda t: {"gap": gap(t), "mean": t.y.mean()}, ["jackknife_t", "expanded"]),
+        (lambda t: [t.y[t.treated == arm].mean() for arm in (1, 0)], ["jackknife_t", "expanded"]),
+    ],
+)
+def test_two_treated_clusters_are_few_however_many_controls(statistic, methods, rng):
     table = pd.DataFrame({"ward": np.arange(60) // 3, "y": rng.normal(size=60)})
     table["treated"] = table.ward < 2
-    found = boot(
-        table,
-        statistic=lambda t: t.y[t.treated].mean() - t.y[~t.treated].mean(),
-        scheme=hp.Clusters("ward"),
-        n_resamples=100,
-    ).interval()
-    assert found.method == "jackknife_t"
+    result = boot(table, statistic=statistic, scheme=hp.Clusters("ward"), n_resamples=100)
+    assert result.to_frame()["method"].tolist() == methods
+    assert "with 1" in result.methods()  # degrees of freedom
+
+
+@pytest.mark.parametrize(("n_treated", "method"), [(2, "jackknife_t"), (10, "expanded")])
+def test_mediation_counts_the_clusters_that_were_exposed(n_treated, method, rng):
+    table = pd.DataFrame(rng.normal(size=(60, 2)), columns=["m", "y"])
+    table["ward"] = np.arange(60) // 3
+    table["x"] = 1 * (table.ward < n_treated)
+    roles = {"exposure": "x", "mediators": "m", "outcome": "y"}
+    result = hp.mediation(table, **roles, scheme=hp.Clusters("ward"), rng=1)
+    assert result.interval().method == method
+
+
+@pytest.mark.parametrize("n_values", [3, 4, 5, 6])
+def test_intervals_nest_and_agree_with_the_p_value_at_every_level(n_values):
+    result = boot([0] * 17 + [3, 4, 9, 20, 6, 2][:n_values])
+    levels = [0.5, 0.8, 0.9, 0.95, 0.99, 0.998]
+    found = [result.interval(confidence_level=level) for level in levels]
+    assert len({interval.method for interval in found}) == 1
+    assert [one.high for one in found] == sorted(one.high for one in found)
+    limit = found[2].high
+    assert result.pvalue(1.001 * limit, "less") <= 0.05 <= result.pvalue(0.999 * limit, "less")
 
 
 def test_small_strata_have_the_standard_error_of_a_survey():

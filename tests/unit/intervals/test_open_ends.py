@@ -126,3 +126,16 @@ def test_a_label_that_the_data_lack_leaves_its_share_open():
     with pytest.warns(hp.ResamplingWarning, match="left open"):
         result = hp.bootstrap(table, statistic=lambda t: (t.ill == "yes").mean(), n_resamples=50)
     assert result.interval().high == np.inf
+
+
+@pytest.mark.filterwarnings("ignore::helpers.ResamplingWarning")
+@pytest.mark.parametrize("convert", [lambda x: 88.4 * x, np.log, lambda x: 1 / x, np.float16])
+@pytest.mark.parametrize("share", [0.025, 0.6, 0.975])
+def test_a_tail_centile_is_open_on_any_scale(convert, share, rng):
+    values = rng.lognormal(size=40)
+    plain, converted = (
+        hp.bootstrap(values, statistic=statistic, n_resamples=400, rng=1).interval()
+        for statistic in (lambda x: np.quantile(x, share), lambda x: convert(np.quantile(x, share)))
+    )
+    step = 1 if convert(2) > convert(1) else -1
+    assert np.isinf(list(converted)).tolist() == np.isinf(list(plain)).tolist()[::step]

@@ -1,6 +1,7 @@
 """The sentence for a paper is enough to get our limits again in R."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 
@@ -67,3 +68,16 @@ def test_the_monte_carlo_error_is_how_far_other_seeds_move_an_end():
         spread = np.std([tuple(result.interval()) for result in results], axis=0).max()
         stated = np.mean([result.interval().precision for result in results])
         assert stated == approx(spread, rel=0.4)  # four standard errors of an SD of 60 values
+
+
+@pytest.mark.filterwarnings("ignore::helpers.ResamplingWarning")
+def test_a_recipe_has_enough_digits_far_from_zero():
+    result = hp.bootstrap(1e6 + np.array([0.11, 0.14, 0.2, 0.26]), statistic=np.mean, rng=1)
+    assert "1000000.1775 ± t" in result.methods()
+
+
+def test_a_wild_recipe_says_that_its_errors_allow_for_clusters(rng):
+    table = {"x": rng.normal(size=40), "y": rng.normal(size=40), "ward": np.arange(40) // 2}
+    options = {"scheme": "wild", "clusters": "ward", "n_resamples": 99}
+    result = hp.bootstrap_regression("y ~ x", pd.DataFrame(table), **options)
+    assert "summed within any clusters" in result.methods()

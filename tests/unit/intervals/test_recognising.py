@@ -198,3 +198,38 @@ def test_printing_runs_the_statistic_only_for_a_jackknife(rng):
     calls.clear()
     assert "expanded," in repr(result)
     assert not calls
+
+
+@pytest.mark.parametrize("tops", [(143, 150), (150, 150), (143, 138)])
+@pytest.mark.parametrize("is_event", [lambda x: x > 140, lambda x: x <= 140])
+def test_groups_compared_beyond_a_cut_off(tops, is_event):
+    pressures = [np.linspace(80, top, 60) for top in tops]
+    table = pd.DataFrame({"arm": np.repeat(["a", "b"], 60), "sbp": np.concatenate(pressures)})
+    expected = list(interval(*map(is_event, pressures), statistic=hp.mean_difference))
+
+    def difference(x, y):
+        return np.mean(is_event(x)) - np.mean(is_event(y))
+
+    def of_table(t):
+        return difference(t.sbp[t.arm == "a"], t.sbp[t.arm == "b"])
+
+    assert list(interval(*pressures, statistic=difference)) == approx(expected)
+    assert list(interval(table, statistic=of_table)) == approx(expected)
+
+
+@pytest.mark.parametrize("n_found", [29, 30])
+def test_a_sensitivity_at_a_cut_off(n_found):
+    marker = np.r_[np.arange(30) + n_found - 20.0, np.linspace(0, 14, 70)]
+    table = pd.DataFrame({"ill": np.arange(100) < 30, "marker": marker})
+    found = interval(table, statistic=lambda t: np.mean(t.marker[t.ill] >= 10))
+    assert list(found) == approx(list(interval(np.arange(30) < n_found, statistic=np.mean)))
+
+
+@pytest.mark.parametrize("margin", [1, 100, 2])
+def test_a_difference_plus_a_margin_has_no_null_value(margin):
+    def shifted(x, y):
+        return x.mean() - y.mean() + margin
+
+    result = hp.bootstrap(HOURS, HOURS[:7], statistic=shifted, paired=False, n_resamples=99)
+    with pytest.raises(ValueError, match="would mean no effect"):
+        result.pvalue()

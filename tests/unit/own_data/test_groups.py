@@ -189,3 +189,9 @@ def test_a_risk_difference_stays_within_its_range():
     table = counts(a=(2, 4), b=(2, 4)).assign(site=[1, 2] * 4)
     found = hp.analyse(table, "two groups", outcome="ill", group="arm", strata="site", **QUICK)
     assert ours(found)[0, 1:3].tolist() == [-1, 1]
+
+
+def test_the_paragraph_names_the_interval_of_a_ratio_in_clusters():
+    table = counts(a=(2, 60), b=(7, 60)).assign(ward=np.arange(120) // 6)
+    found = hp.analyse(table, "two groups", outcome="ill", group="arm", cluster="ward", **QUICK)
+    assert "Risk ratios have Koopman score intervals, with a design effect" in found.paragraph

@@ -34,10 +34,8 @@ def test_every_scheme_gives_a_table_the_rows_that_it_gives_a_column(scheme):
     ("blocks", "n_units"), [(hp.CircularBlocks, 20), (hp.StationaryBlocks, 10)]
 )
 def test_blocks_count_as_units(blocks, n_units):
-    assert (
-        hp.bootstrap(range(200), statistic=np.mean, scheme=blocks(10), n_resamples=9).n_units
-        == n_units
-    )
+    result = hp.bootstrap(range(200), statistic=np.mean, scheme=blocks(10), n_resamples=99, rng=1)
+    assert result.n_units == n_units
 
 
 def test_unequal_clusters_are_drawn_whole():
@@ -168,14 +166,38 @@ def test_whole_pairs_of_schools(agrees):
     agrees("school_cluster_bootstrap", {f"pairs_{name}": value for name, value in found.items()})
 
 
-@pytest.mark.parametrize("as_text", [False, True])
-def test_ids_nested_in_a_cluster_are_renewed_too(as_text, rng):
-    table = pd.DataFrame({"ward": np.arange(60) // 12, "patient": np.arange(60) // 3})
-    table = table.astype({"patient": str} if as_text else {}).assign(y=rng.normal(size=60))
-    options = {"scheme": hp.Clusters("ward"), "n_resamples": 50, "rng": 1}
+KINDS_OF_ID = {
+    "number": lambda ids: ids,
+    "text": lambda ids: ids.astype(str),
+    "category": lambda ids: ids.astype("category"),
+    "object": lambda ids: ids.astype(object),
+    "decimal": lambda ids: ids / 10,
+    "date": lambda ids: pd.to_datetime(ids, unit="D"),
+    "with a gap": lambda ids: ids.mask(ids.index == 7),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS_OF_ID)
+def test_ids_nested_in_a_cluster_are_renewed_too(kind, rng):
+    table = pd.DataFrame({"ward": np.arange(60) // 12, "y": rng.normal(size=60)})
+    table["patient"] = KINDS_OF_ID[kind](pd.Series(np.arange(60) // 3))
+    options = {"scheme": hp.Clusters("ward"), "n_resamples": 50, "rng": 1, "missing": "keep"}
     by_id = hp.bootstrap(table, statistic=lambda t: t.groupby("patient").y.sum().mean(), **options)
-    by_row = hp.bootstrap(table, statistic=lambda t: 3 * t.y.mean(), **options)
+    by_row = hp.bootstrap(table, statistic=lambda t: t.y[t.patient.notna()].sum() / 20, **options)
     assert by_id.replicates == approx(by_row.replicates)
+
+
+def test_an_id_that_strays_into_a_second_cluster_is_refused_if_it_matters(rng):
+    table = pd.DataFrame({"ward": np.arange(60) // 12, "y": rng.normal(size=60)})
+    table["patient"] = np.r_[np.arange(59) // 3, 0]
+    options = {"scheme": hp.Clusters("ward"), "n_resamples": 50, "rng": 1}
+    with pytest.raises(ValueError, match=r"'patient'.*0 is in more than one"):
+        hp.bootstrap(table, statistic=lambda t: t.groupby("patient").y.sum().mean(), **options)
+    for statistic in (
+        lambda t: t.groupby(["ward", "patient"]).y.sum().mean(),
+        lambda t: t.y.corr(t.patient),
+    ):
+        assert hp.bootstrap(table, statistic=statistic, **options).n_undefined == 0
 
 
 def test_a_measurement_that_never_repeats_is_not_taken_for_an_id():
