@@ -178,7 +178,7 @@ class MadeUp:
             return real + rng.normal(size=len(real))
         pooled = self._pooled(column)
         ordered = np.sort(pooled if pooled.dtype.kind in "fiu" else real)
-        places = rng.beta(*rng.uniform(0.3, 1.5, 2), len(real)) * len(ordered)
+        places = rng.beta(rng.uniform(0.3, 1.5), rng.uniform(0.3, 1.5), len(real)) * len(ordered)
         return ordered.take(places.astype(int), mode="clip")
 
     def _odd_values(self, column: Column) -> list[tuple[Any, Any]]:
