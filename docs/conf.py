@@ -16,7 +16,7 @@ nb_merge_streams = True
 nb_code_prompt_show = "Show the code"
 nb_code_prompt_hide = "Hide the code"
 myst_enable_extensions = ["dollarmath", "deflist"]
-myst_heading_anchors = 2
+myst_heading_anchors = 3
 
 default_role = "code"
 autodoc_typehints = "none"
