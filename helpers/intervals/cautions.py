@@ -12,7 +12,10 @@ from helpers.intervals.formulas import T_INTERVALS, quantiles, t_interval
 WILD = 5  # how many times its usual length a tail or a side must be to need explaining
 LARGE_BIAS = 0.7  # in standard errors
 SMALL_STRATA = 1.1  # the factor by which they may shrink the standard error without a word
-FOR_YES_NO = "For yes/no data, use np.mean, hp.mean_difference, hp.risk_ratio or hp.odds_ratio."
+FOR_YES_NO = (
+    "Give the yes/no values themselves to np.mean, hp.mean_difference, hp.risk_ratio or "
+    "hp.odds_ratio."
+)
 
 
 def about_replicates(evidence: Evidence) -> Iterator[str]:
@@ -26,9 +29,9 @@ def about_replicates(evidence: Evidence) -> Iterator[str]:
     elif findings.is_unknowable:
         if not findings.t_formula:
             yield (
-                "No resample could change the statistic, as happens when a group has no events. "
-                "The data can't show how far it might be from the truth, so the interval is left "
-                f"open. {FOR_YES_NO}"
+                "A group seems to have no events, or nothing else, and so has every resample. "
+                "They can't show how far the estimate might be from the truth, so the interval is "
+                f"left open. {FOR_YES_NO}"
             )
     elif not evidence.varies:
         yield (
@@ -91,9 +94,10 @@ def _about_shape(evidence: Evidence) -> str:
         )
     if findings.has_few_events:
         return (
-            "The events seem few, or many resamples give exactly zero. Resamples then miss values "
-            f"that the data can't rule out, and the interval may be too short. {FOR_YES_NO} With "
-            "cases, strata or clusters, they get an interval that suits few events."
+            "The events seem few, or many resamples reach an end of the scale. Resamples then miss "
+            "values that the data can't rule out, and the interval may be too short. "
+            f"{FOR_YES_NO} With cases, strata or clusters, they get an interval that suits few "
+            "events."
         )
     if evidence.is_one_sided:
         return (
@@ -103,10 +107,11 @@ def _about_shape(evidence: Evidence) -> str:
         )
     if _has_wild_tail(evidence):
         return (
-            "Some resamples gave enormous values. That happens for a ratio whose denominator may "
-            "be near zero, and for a logistic model under separation, when a predictor splits a "
-            "resample's outcomes perfectly. The standard error, the bias and the far end of the "
-            "interval mean little. Report a difference, or fit fewer terms."
+            "Some resamples gave values far from the rest. That happens for a ratio whose "
+            "denominator may be near zero, and for a logistic model under separation, when a "
+            "predictor splits a resample's outcomes perfectly. The standard error and the bias "
+            "then mean little, and the interval may mislead. Report a difference or a score "
+            "interval, or fit fewer terms."
         )
     return ""
 
@@ -135,14 +140,19 @@ def _about_studentized(evidence: Evidence, ends: Floats) -> Iterator[str]:
             "The studentized interval is endless, because ties give many resamples a standard "
             "error of zero. Use 'expanded_bca'."
         )
-    elif evidence.findings.t_formula and evidence.findings.errors:
-        reach = np.abs(ends - evidence.estimate).max()
-        if reach > WILD * np.ptp(t_interval(evidence, 0.95)) / 2 + evidence.tolerance:
-            yield (
-                "A few extreme values dominate this statistic. Resamples that lack them have a "
-                "tiny standard error, which makes the interval reach very far on one side. Check "
-                "those values; if they are real, the data say little about the truth's size."
-            )
+    elif evidence.findings.errors and _reaches_far(evidence, ends):
+        yield (
+            "A few extreme values dominate this statistic. Resamples that lack them have a "
+            "tiny standard error, which makes the interval reach very far on one side. Check "
+            "those values; if they are real, the data say little about the truth's size."
+        )
+
+
+def _reaches_far(evidence: Evidence, ends: Floats) -> bool:
+    usual = 2 * evidence.standard_error
+    if evidence.findings.t_formula:
+        usual = np.ptp(t_interval(evidence, 0.95)) / 2
+    return bool(np.abs(ends - evidence.estimate).max() > WILD * usual + evidence.tolerance)
 
 
 def _has_wild_tail(evidence: Evidence) -> bool:
@@ -158,9 +168,14 @@ def _has_wild_tail(evidence: Evidence) -> bool:
         spread = evidence.standard_error if evidence.is_finite else finite.std()
     if evidence.tolerance < high - low < 2 * spread:
         return True
-    # Where more than a few are enormous, they still dwarf the middle half, unless that is tied.
-    is_dwarfed = evidence.tolerance < WILD * (upper - lower) < max(high - upper, lower - low)
-    return bool(is_dwarfed and len(np.unique(finite[: len(finite) // 2])) > len(finite) / 10)
+    if len(np.unique(finite[: len(finite) // 2])) <= len(finite) / 10:  # ties mimic what follows
+        return False
+    # Where more than a few are far out, they dwarf the middle half, or a gap cuts them off.
+    if evidence.tolerance < WILD * (upper - lower) < max(high - upper, lower - low):
+        return True
+    middle = finite[(low <= finite) & (finite <= high)]
+    middle = np.log(middle) if low > 0 and high > 1e3 * low else middle
+    return not findings.noun and bool(np.diff(middle).max(initial=0) > np.ptp(middle) / 2)
 
 
 def _has_large_bias(evidence: Evidence) -> bool:

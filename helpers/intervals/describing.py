@@ -118,7 +118,9 @@ def _limits(evidence: Evidence, method: str, level: float) -> str:
         if findings.t_formula:
             return text + _converted(findings.rescale)
         if findings.jackknife_scale:
-            return text + _converted(replace(findings.rescale, link="identity"))
+            text += _converted(replace(findings.rescale, link="identity"))
+        if method == "jackknife_t" and evidence.design.stratum_sizes[1:]:
+            text += ", where the variance is the sum of those found within each group or stratum"
         return text
     if not findings.score or "studentized" in method:
         return _studentized(evidence, method, level)

@@ -1,5 +1,6 @@
 """Made-up data, on which a caller's statistic shows what it computes."""
 
+import itertools
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
@@ -44,7 +45,7 @@ class MadeUp:
         columns = self.samples.columns
         if len(columns) == 1 or len(columns) > MAX_COLUMNS:
             return [columns] * len(self.statistic.estimate)
-        columns = self._needed(columns)
+        columns = self._read_by_any
         # The real data may have no events, which would hide that the groups matter.
         starts = self.trials(set(columns), 2)
         found: list[list[Column]] = [[] for _ in self.statistic.estimate]
@@ -113,6 +114,31 @@ class MadeUp:
                         return True
         return False
 
+    def hangs_on_an_empty_cell(self, entry: int, replicates: Floats) -> bool:
+        """Whether one case in an empty cell would take an entry beyond every replicate.
+
+        So it is for a logistic model with no events in one arm, which every resample separates.
+        """
+        moved = [value[entry] for value in self._with_empty_cells_filled]
+        return any(value < replicates.min() or value > replicates.max() for value in moved)
+
+    @cached_property
+    def _with_empty_cells_filled(self) -> list[Floats]:
+        """The statistic, when a case is moved to where two yes/no columns have none."""
+        if not self.samples.paired or not 1 < len(self.samples.columns) <= MAX_COLUMNS:
+            return []
+        yes_no = [column for column in self._read_by_any if len(self.levels(column)) == 2]
+        cells = [
+            (column, level, has_level(level, get_column(self.samples.values, column)))
+            for column in yes_no[:MAX_LABELS]
+            for level in self.levels(column)
+        ]
+        found = []
+        for (first, _, in_first), (second, level, in_second) in itertools.permutations(cells, 2):
+            if first != second and in_first.any() and not (in_first & in_second).any():
+                found.append(self._with_one_cell(second, in_first.argmax(), level))
+        return [value for value in found if value is not None]
+
     def is_untied_extreme(self, entry: int, value: float, side: int, column: Column) -> bool:
         """Whether this value of an entry is one case's own, with none beyond it on that `side`.
 
@@ -140,6 +166,10 @@ class MadeUp:
         for place in range(len(outer)) if self.samples.paired else [column.sample]:
             outer[place] = outer[place][outwards * real >= outwards * case]
         return of(outer) == side * value != filled(case + outwards * (abs(case) / 2 or 1))
+
+    @cached_property
+    def _read_by_any(self) -> list[Column]:
+        return self._needed(self.samples.columns)
 
     def _needed(self, columns: list[Column]) -> list[Column]:
         """Dropping half of a wide table at a time is quicker than making its columns up."""
@@ -194,6 +224,10 @@ class MadeUp:
         real = get_column(self.samples.values, column)
         new = np.where(np.arange(len(real)) == row, value, real)
         return self.statistic.try_on(with_columns(self.samples.values, {column: new}))
+
+
+def has_level(level: Any, values: Any) -> Any:
+    return pd.Series(values).isin([level]).to_numpy() if values.dtype == object else values == level
 
 
 def _levels(values: Values) -> Values:

@@ -19,7 +19,7 @@ from helpers.core.arguments import Floats
 from helpers.core.samples import Column, Sample, get_column
 from helpers.intervals.findings import Rescale
 from helpers.intervals.known import KNOWN, Known
-from helpers.intervals.made_up import MAX_LEVELS, MadeUp, Trials
+from helpers.intervals.made_up import MAX_LEVELS, MadeUp, Trials, has_level
 
 MATCH = 1e-7  # how far two ways of computing one statistic may differ, for the range of its values
 FEWEST_DISTINCT = 3  # any two points lie on a line
@@ -41,7 +41,7 @@ class Part:
         if self.group is None:
             return part
         column, level = self.group
-        return np.where(_has(level, get_column(values, column)), part, np.nan)
+        return np.where(has_level(level, get_column(values, column)), part, np.nan)
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,16 @@ def find_matches(made_up: MadeUp) -> list[Match | None]:
 
 
 def _match(made_up: MadeUp, trials: Trials, entry: int, columns: list[Column]) -> Match | None:
+    """A share of deaths is better described as that, than as 1 minus the share of survivors."""
+    backwards = None
+    for match in _matches(made_up, trials, entry, columns):
+        if match.rescale.slope > 0 or not (match.rescale.intercept or match.parts[0].is_event):
+            return match
+        backwards = backwards or match
+    return backwards
+
+
+def _matches(made_up: MadeUp, trials: Trials, entry: int, columns: list[Column]) -> Iterator[Match]:
     found = np.array([value[entry] for _, value in trials])
     for takes, parts in _candidates(made_up, columns, partial(_events, made_up, trials, entry)):
         arguments = [np.array([part.of(values) for values, _ in trials]) for part in parts]
@@ -92,8 +102,7 @@ def _match(made_up: MadeUp, trials: Trials, entry: int, columns: list[Column]) -
             for link in known.links:
                 rescale = _fit_line(link, values, found)
                 if rescale and (match := Match(known, parts, rescale)).gives(found, values):
-                    return match
-    return None
+                    yield match
 
 
 def _fit_line(link: str, values: Floats, found: Floats) -> Rescale | None:
@@ -149,12 +158,8 @@ def _events(made_up: MadeUp, trials: Trials, entry: int, *columns: Column) -> It
     if is_numeric:
         yield None
     for level in levels:
-        yield partial(_has, level)
+        yield partial(has_level, level)
     if is_numeric and len(levels) != 2:
         cut_off = made_up.cut_off(trials, entry, columns)
         yield partial(operator.le, cut_off)
         yield partial(operator.gt, cut_off)
-
-
-def _has(level: Any, values: Any) -> Any:
-    return pd.Series(values).isin([level]).to_numpy() if values.dtype == object else values == level

@@ -60,14 +60,11 @@ def recognise(
                 findings = replace(findings, errors=_errors(match, samples, units, values, errors))
             elif not named or findings.has_lopsided_error:
                 findings = _confirmed(findings, match, samples, units, values, replay)
-        findings = findings or _of_unknown(made_up, entry, values, replay is not None)
-        has_own_rule = findings.score or findings.has_lopsided_error or not findings.is_smooth
-        if not has_own_rule and _piles_at_zero(statistic, entry, values):
-            findings = replace(findings, has_few_events=True)
-        if findings.has_few_events and findings.noun and np.ptp(values) < 1e-12:
-            findings = replace(findings, is_unknowable=True)
-        if replay and not (findings.noun and findings.is_smooth):
-            findings = replace(findings, at_extremes=_at_extremes(made_up, entry, values))
+        if not findings:
+            is_sparse = replay is not None and _has_a_rare_cell(made_up, made_up.reads[entry])
+            findings = Findings(has_few_events=is_sparse)
+        if not findings.score and not findings.t_formula:
+            findings = _with_what_resamples_miss(findings, made_up, entry, values)
         every.append(findings)
 
     match = matches[0]
@@ -266,19 +263,37 @@ def _t_formula(known: table.Known, groups: list[Floats]) -> TFormula | None:
     return TFormula(method, estimate, float(np.sqrt(variances.sum())), degrees_of_freedom)
 
 
-def _of_unknown(made_up: MadeUp, entry: int, replicates: Floats, draws_units: bool) -> Findings:
+def _with_what_resamples_miss(
+    findings: Findings, made_up: MadeUp, entry: int, replicates: Floats
+) -> Findings:
+    """Resamples hold no event that the data lack, and no value beyond the data's extremes."""
     estimate = made_up.statistic.estimate[entry]
     defined = replicates[~np.isnan(replicates)]
-    if (defined == estimate).all():
-        return Findings(is_unknowable=made_up.counts_something(entry))
-    return Findings(has_few_events=draws_units and _has_a_rare_cell(made_up, made_up.reads[entry]))
+    if np.allclose(defined, estimate, rtol=1e-12, atol=0):
+        is_known_count = bool(findings.noun and findings.has_few_events)
+        return replace(findings, is_unknowable=is_known_count or made_up.counts_something(entry))
+    if not findings.noun and made_up.hangs_on_an_empty_cell(entry, defined):
+        return replace(findings, is_unknowable=True)
+    is_tiny = min(made_up.samples.sizes) < FEW_EVENTS  # such samples tie in any case
+    if findings.is_smooth and not findings.has_lopsided_error and not is_tiny:
+        has_few_events = findings.has_few_events or _piles_at_a_limit(estimate, defined)
+        findings = replace(findings, has_few_events=has_few_events)
+    if findings.noun and findings.is_smooth:
+        return findings
+    return replace(findings, at_extremes=_at_extremes(made_up, entry, defined))
 
 
-def _piles_at_zero(statistic: Statistic, entry: int, replicates: Floats) -> bool:
-    """As a rate does, in the resamples that miss all its events. Tiny samples tie in any case."""
-    if statistic.estimate[entry] <= 0 or min(statistic.samples.sizes) < FEW_EVENTS:
-        return False
-    return bool(np.mean(replicates == 0) > SMALLEST_PILE and not (replicates < 0).any())
+def _piles_at_a_limit(estimate: float, replicates: Floats) -> bool:
+    """As a rate does at 0, or a survival at 1 or 100%, in resamples that miss all the events."""
+    for end, limits in (replicates.min(), [0]), (replicates.max(), [1, 100]):
+        at_end = np.isclose(replicates, end, rtol=1e-12, atol=0)
+        if (
+            np.isclose(end, limits, rtol=1e-12, atol=0).any()
+            and estimate != end
+            and at_end.mean() > SMALLEST_PILE
+        ):
+            return True
+    return False
 
 
 def _has_a_rare_cell(made_up: MadeUp, columns: list[Column]) -> bool:
@@ -299,9 +314,8 @@ def _at_extremes(made_up: MadeUp, entry: int, replicates: Floats) -> tuple[float
     shares = []
     n = float(min(made_up.samples.sizes))
     by_chance = max(SMALLEST_PILE, 2 * n**-n)  # a tiny resample may repeat one case throughout
-    defined = replicates[~np.isnan(replicates)]
-    for side, value in (-1, defined.min(initial=np.inf)), (1, defined.max(initial=-np.inf)):
-        share = float(np.mean(defined == value)) if np.isfinite(value) else 0.0
+    for side, value in (-1, replicates.min()), (1, replicates.max()):
+        share = float(np.mean(replicates == value)) if np.isfinite(value) else 0.0
         columns = made_up.reads[entry] if share > by_chance else []
         shares.append(
             share * any(made_up.is_untied_extreme(entry, value, side, c) for c in columns)

@@ -13,6 +13,9 @@ from helpers.core.calling import Function
 from helpers.core.statistic import Statistic
 from helpers.core.ties import ROUNDING, tie_tolerance
 from helpers.intervals import known
+from helpers.intervals.formulas import SIDES
+from helpers.intervals.reading import OPEN_ENDS
+from helpers.intervals.scores import Score
 from helpers.intervals.statistics import is_yes_no
 from helpers.permutation.arrangements import Arrangements, Signs
 from helpers.permutation.null_distribution import NullDistribution
@@ -23,7 +26,6 @@ TailsAt: TypeAlias = Callable[[float, str], Tails]
 
 DOUBLINGS = 20  # a shift of a million standard errors that isn't rejected means an open end
 HALVINGS = 16
-FEWEST_EVENTS = 10
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,27 @@ class Inversion:
     workers: int
     start: np.random.Generator
 
+    def by_score(self, level: float) -> Floats | None:
+        """Newcombe's interval, if this is a test of the difference between two groups' risks."""
+        samples = self.arrangements.samples
+        named = known.by_name(Statistic(self.function, samples))
+        if named is not known.MEAN_DIFFERENCE or not all(map(is_yes_no, samples.arrays)):
+            return None
+        open_ends = OPEN_ENDS.get(self.alternative, (False, False))
+        score = Score.of("newcombe", samples.arrays, (0, 1))
+        ends = score.ends(2 * level - 1 if any(open_ends) else level)
+        return np.where(open_ends, SIDES * np.inf, ends)
+
     def ends(self, level: float, outcome: Any) -> Floats:
         """The shift is in the statistic's own direction: treated minus control, if that is so."""
         self.arrangements.shifted(0, outcome)  # it refuses a design or an outcome that won't do
         outcomes = self.arrangements.outcomes(outcome)
         outcomes = outcomes[~np.isnan(outcomes)]
-        _refuse_sparse(outcomes, self.arrangements)
+        if is_yes_no(np.abs(outcomes) if isinstance(self.arrangements, Signs) else outcomes):
+            raise ValueError(
+                "This interval supposes that a treatment adds the same amount to everyone, which "
+                "can't be so for a yes/no outcome. Use hp.bootstrap."
+            )
         step = float(outcomes.std() / np.sqrt(len(outcomes))) or 1.0
         direction = self._direction(outcome, 4 * (float(np.abs(outcomes).max()) or 1))
         tails_at = self._by_sums(step) or self._by_reruns(outcome, direction, step)
@@ -66,13 +83,9 @@ class Inversion:
         return Statistic(self.function, shifted.samples), shifted
 
     def _null(self, shift: float, outcome: Any) -> NullDistribution:
-        # Shifted yes/no data lose their formula, and may then be too many to count.
-        exact = (
-            None if self.exact and is_yes_no(self.arrangements.outcomes(outcome)) else self.exact
-        )
         rng = copy.deepcopy(self.start)
         return NullDistribution(
-            *self._statistic(shift, outcome), self.n_resamples, exact, self.workers, rng
+            *self._statistic(shift, outcome), self.n_resamples, self.exact, self.workers, rng
         )
 
     def _direction(self, outcome: Any, far: float) -> int:
@@ -164,12 +177,3 @@ def _boundary(rejects: Callable[[float], bool], step: float) -> float:
         else:
             inside = middle
     return inside
-
-
-def _refuse_sparse(outcomes: Floats, arrangements: Arrangements) -> None:
-    values = np.abs(outcomes) if isinstance(arrangements, Signs) else outcomes
-    if is_yes_no(values) and min(values.sum(), (1 - values).sum()) < FEWEST_EVENTS:
-        raise ValueError(
-            "With so few events, shifting yes/no outcomes gives too narrow an interval. Use "
-            "hp.bootstrap, whose default for a risk difference works with few events or none."
-        )

@@ -97,7 +97,8 @@ class PermutationResult(report.Printable):
         """A confidence interval for a shift in one group's outcomes: those that aren't rejected.
 
         It supposes that a treatment adds the same amount to everyone. Its sign follows the
-        statistic's. For a table, `outcome` names the column to shift.
+        statistic's. For a table, `outcome` names the column to shift. A yes/no outcome can't be
+        shifted, so a difference between two groups' risks gets Newcombe's interval instead.
         """
         level = confidence(confidence_level)
         if self._inversion is None:
@@ -107,8 +108,11 @@ class PermutationResult(report.Printable):
             )
         if len(self._estimate) > 1:
             raise ValueError("An interval from a test needs a statistic that returns one number.")
-        low, high = self._inversion.ends(level, outcome).tolist()
-        method = "inverted test"
+        method = "newcombe"
+        if (ends := self._inversion.by_score(level)) is None:
+            method = "inverted test"
+            ends = self._inversion.ends(level, outcome)
+        low, high = ends.tolist()
         if self._second_opinion:
             with warnings.catch_warnings(action="ignore"):
                 other = self._second_opinion.interval("auto", level, alternative=self.alternative)

@@ -8,7 +8,8 @@ from helpers.core.datasets import COURSE_ROOT
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/methods.md", "docs/inside.md"])
-def test_the_first_example_prints_a_confidence_interval(page, capsys):
+def test_the_examples_print_a_confidence_interval(page, capsys):
     text = (COURSE_ROOT / page).read_text("utf-8")
-    exec(re.search(r"```python\n(.*?)```", text, re.DOTALL)[1], {})
+    for example in re.findall(r"```python\n(import .*?)```", text, re.DOTALL):
+        exec(example, {})
     assert "95% CI" in capsys.readouterr().out

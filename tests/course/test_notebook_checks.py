@@ -153,8 +153,8 @@ def test_a_figures_text_follows_its_data_but_not_rounding(kind):
 
 def test_a_run_slow_enough_for_a_progress_bar_passes_plain_nbval(tmp_path):
     source = (
-        "from helpers.core import progress\nprogress.QUIET_SECONDS = -1\n"
-        "print(1)\nprint(sum(progress.with_progress(range(3), 3)))"
+        "from helpers.core import batches\nbatches.QUIET_SECONDS = -1\n"
+        "print(1)\nprint(sum(batches.with_progress(range(3), 3)))"
     )
     cell = new_code_cell(source, execution_count=1, outputs=[new_output("stream", text="1\n3\n")])
     nbformat.write(new_notebook(cells=[cell]), tmp_path / "slow.ipynb")

@@ -60,7 +60,7 @@ assert abs(correlations.std() - 0.133) < 0.005
 assert np.allclose(
     fisher_interval(lsat, gpa), stats.pearsonr(lsat, gpa).confidence_interval(), atol=1e-4
 )
-assert "bca" in str(result).lower()
+assert result.interval().method == "expanded"
 assert result.interval().high - result.interval().low > max(
     np.ptp(fisher_interval(lsat, gpa)), np.ptp(np.percentile(correlations, [2.5, 97.5]))
 )

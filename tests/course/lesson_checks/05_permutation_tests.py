@@ -10,7 +10,7 @@ by_scipy = stats.permutation_test((treated, control), hp.mean_difference, n_resa
 assert abs(p_value - by_scipy.pvalue) < 0.03
 assert abs(differences.mean()) < 1
 assert round(2 / by_scipy.pvalue) == 7
-assert [round(observed), *np.round([*gain.interval()])] == [31, -34, 101]
+assert [round(observed), *np.round([*gain.interval()])] == [31, -30, 96]
 assert np.isclose(
     hp.permutation_test(treated, control).test_statistic,
     stats.ttest_ind(treated, control, equal_var=False).statistic,

@@ -40,4 +40,6 @@ assert 4 <= 1000 * np.mean(many_means > high) <= 5
 # The Cauchy distribution.
 assert cauchy["mean", 400].median_width > 0.8 * cauchy["mean", 25].median_width
 assert cauchy["median", 400].median_width < 0.3 * cauchy["median", 25].median_width
-assert all(abs(test.coverage - 0.95) < 0.04 for test in cauchy.values())
+for n in 25, 400:
+    assert cauchy["mean", n].coverage < 0.92
+    assert abs(cauchy["median", n].coverage - 0.95) < 0.04

@@ -51,8 +51,8 @@ for world in ["equal spread", "lighter babies vary more"]:
     assert contest[world, "case, percentile"][0] < 0.92
     assert contest[world, "wild, percentile"][0] < 0.92
     assert abs(contest[world, "robust (HC3) t"][0] - 0.95) < 0.02
-    assert abs(contest[world, "default"][0] - 0.95) < 0.02
-    assert contest[world, "robust (HC3) t"][1] < contest[world, "default"][1]
+    assert 0.92 < contest[world, "default"][0] < contest[world, "robust (HC3) t"][0]
+    assert contest[world, "default"][1] < contest[world, "robust (HC3) t"][1]
 
 # The confounder.
 for terms, grams in [("", -265), (" + race", -387)]:

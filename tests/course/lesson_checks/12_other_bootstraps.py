@@ -10,7 +10,7 @@ assert np.allclose(by_model, by_formula, rtol=0.01)
 assert np.allclose([*studentized], by_formula, rtol=0.03)
 assert fitted.interval().method == "expanded"
 assert fitted.interval().high < by_formula[1]
-assert np.round([*ordinary.interval(), *by_model]).tolist() == [22, 292, 66, 210]
+assert np.round([*ordinary.interval(), *by_model]).tolist() == [47, 292, 66, 210]
 assert 0.5 < np.ptp(by_model) / np.ptp([*ordinary.interval()]) < 0.6
 
 # The contest, with the right family and with the wrong one.

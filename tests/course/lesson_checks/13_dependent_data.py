@@ -23,7 +23,7 @@ for size in "48 readings", "480 readings":
     for method in "single rows", "t interval":
         assert abs(series_contest[size, method]["coverage"] - 2 / 3) < 0.06
 assert 0.8 < series_contest["48 readings", "blocks of 6"]["coverage"] < 0.92
-assert 0.95 < series_contest["480 readings", "blocks of 20"]["coverage"] < 0.99
+assert abs(series_contest["480 readings", "blocks of 20"]["coverage"] - 0.95) < 0.02
 
 # Between and within.
 ratio = fit_by_children.standard_error / fit_by_rows.standard_error

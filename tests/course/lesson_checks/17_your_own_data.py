@@ -25,7 +25,7 @@ assert np.isclose(by_scipy.standard_error, analysis.result.standard_error, rtol=
 # The whole numbers in the paragraph for the paper.
 assert [round(1000 * sample.mean()) for sample in samples] == [2772, 3056]
 grams = [-1000 * value for value in (analysis.result.estimate, *analysis.result.interval())]
-assert np.round(grams).tolist() == [284, 491, 79]
+assert np.round(grams).tolist() == [284, 487, 78]
 
 # The trial: 7 or 8 fewer cases in 100, a risk roughly halved, and neither interval holds no effect.
 difference, ratio = prevention.summary.xs("resampling", level="method").itertuples()

@@ -110,7 +110,8 @@ assert_agrees_with_r(
     multiplier=multiplier,
     share_inside_pointwise=np.mean(np.array(largest) <= 1.96),
 )
-assert (band.high - band.low) / 2 == pytest.approx(multiplier * curves.standard_error, rel=0.05)
+in_errors = (band.high - band.low) / 2 / curves.standard_error
+assert np.mean(in_errors) == pytest.approx(multiplier, rel=0.05)
 assert np.mean(holds["pointwise intervals"]) < 0.8
 assert abs(np.mean(holds["simultaneous band"]) - 0.95) < 0.04
 

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import special
 
 import helpers as hp
 from tests.reference.recipes import BIRTHS, events, odds_ratio_for_hypertension
@@ -78,3 +79,49 @@ def test_separation_is_named_and_costs_no_digits(on_log_scale):
     shown = re.search(r"estimate +(\S+)\n.*CI +(\S+) to (\S+)", repr(result), re.DOTALL).groups()
     exact = [result.estimate, *result.interval()]
     assert [float(text.replace(",", "")) for text in shown] == pytest.approx(exact, rel=0.05)
+
+
+def adjusted(first, second, convert):
+    ages = np.random.default_rng(0).normal(size=200)
+    treated = np.arange(200) < 100
+    rows = np.column_stack([np.r_[events(first, 100), events(second, 100)], treated, ages])
+
+    def statistic(rows):
+        x = np.column_stack([np.ones(len(rows)), rows[:, 1:]])
+        b = np.zeros(3)
+        for _ in range(20):
+            risks = special.expit(x @ b)
+            b += np.linalg.lstsq(x.T * risks * (1 - risks) @ x, x.T @ (rows[:, 0] - risks))[0]
+        return convert(b[1])
+
+    return hp.bootstrap(rows, statistic=statistic, n_resamples=300, rng=1)
+
+
+@pytest.mark.parametrize("convert", [np.exp, float])
+def test_a_model_with_few_events_in_one_arm(convert):
+    for counts in (0, 6), (10, 0):
+        assert tuple(adjusted(*counts, convert).interval()) == (-np.inf, np.inf)
+    for counts in (1, 6), (2, 10), (6, 1):
+        assert "separation" in " ".join(adjusted(*counts, convert).cautions)
+    assert adjusted(12, 25, convert).cautions == []
+
+
+def test_an_empty_cell_that_does_no_harm(rng):
+    rows = np.column_stack([np.ones(90), events(60, 90), events(30, 90), rng.normal(size=90)])
+    assert cautions(rows, statistic=lambda r: np.linalg.lstsq(r[:, :3], r[:, 3])[0][1]) == ""
+
+
+@pytest.mark.parametrize("whole", [1, 100])
+def test_few_non_events_in_a_weighted_share(whole):
+    table = pd.DataFrame({"weight": np.linspace(1, 3, 80), "y": 1 - events(2, 80)})
+    found = cautions(table, statistic=lambda t: whole * np.average(t.y, weights=t.weight))
+    assert "seem few" in found
+
+
+def test_a_rate_with_no_events_is_left_open():
+    table = pd.DataFrame({"years": np.linspace(0.5, 5, 100), "ill": 0})
+    assert "left open" in cautions(table, statistic=lambda t: 1000 * t.ill.sum() / t.years.sum())
+
+
+def test_an_sd_whose_limit_reaches_zero():
+    assert "extreme values" in cautions(np.r_[np.linspace(1, 5, 14), 40], statistic=np.std)

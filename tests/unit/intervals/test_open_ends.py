@@ -139,3 +139,12 @@ def test_a_tail_centile_is_open_on_any_scale(convert, share, rng):
     )
     step = 1 if convert(2) > convert(1) else -1
     assert np.isinf(list(converted)).tolist() == np.isinf(list(plain)).tolist()[::step]
+
+
+@pytest.mark.filterwarnings("ignore::helpers.ResamplingWarning")
+@pytest.mark.parametrize("scheme", [hp.Bayesian(), hp.CircularBlocks(2)])
+def test_a_tail_centile_is_open_in_other_schemes(scheme, rng):
+    options = {"scheme": scheme, "n_resamples": 400, "rng": 1}
+    values = rng.lognormal(size=40)
+    result = hp.bootstrap(values, statistic=lambda x: np.quantile(x, 0.975), **options)
+    assert np.isinf(tuple(result.interval())).tolist() == [False, True]

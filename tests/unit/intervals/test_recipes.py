@@ -26,6 +26,7 @@ def test_every_default_has_a_recipe():
     assert {method for method, _ in ANALYSES.values()} == set(NAMES) - {"normal", "basic", "bca"}
 
 
+@pytest.mark.filterwarnings("ignore:A few extreme values")
 def test_a_frame_has_a_row_for_each_entry():
     result = hp.bootstrap(HOURS, statistic=lambda x: {"mean": x.mean(), "sd": x.std()}, rng=1)
     frame = result.to_frame("percentile", 0.9)
@@ -81,3 +82,17 @@ def test_a_wild_recipe_says_that_its_errors_allow_for_clusters(rng):
     options = {"scheme": "wild", "clusters": "ward", "n_resamples": 99}
     result = hp.bootstrap_regression("y ~ x", pd.DataFrame(table), **options)
     assert "summed within any clusters" in result.methods()
+
+
+def test_a_recipe_counts_the_event_that_was_asked_about():
+    table = pd.DataFrame({"outcome": ["lived"] * 112 + ["died"] * 8})
+    result = hp.bootstrap(table, statistic=lambda t: (t.outcome == "died").mean(), n_resamples=99)
+    assert ": 8 of 120." in result.methods()
+
+
+@pytest.mark.filterwarnings("ignore::helpers.ResamplingWarning")
+def test_a_recipe_says_that_the_jackknife_keeps_groups_apart():
+    result = hp.bootstrap(
+        [1, 2, 19], [4, 5, 9], statistic=lambda x, y: x.mean() / y.mean(), paired=False, rng=1
+    )
+    assert "found within each group or stratum" in result.methods()

@@ -92,3 +92,15 @@ def test_an_outcome_that_never_varies_is_named(rng):
 def test_an_exact_test_gives_one_answer_with_no_seed():
     x, y = groups((7, 9), (3, 1), gap=1)
     assert len({repr(hp.permutation_test(x, y)) for _ in range(3)}) == 1
+
+
+@pytest.mark.parametrize("alternative", ["two-sided", "greater"])
+@pytest.mark.parametrize("n_events", [0, 5])
+def test_yes_no_data_get_a_score_interval_and_are_never_shifted(alternative, n_events):
+    groups = np.arange(20) < n_events, np.arange(200) < 10
+    test = hp.permutation_test(*groups, alternative=alternative)
+    by_score = hp.bootstrap(*groups, statistic=hp.mean_difference, paired=False, rng=1)
+    assert tuple(test.interval()) == approx(tuple(by_score.interval(alternative=alternative)))
+    assert test.interval().method == "newcombe"
+    with pytest.raises(ValueError, match="yes/no"):
+        hp.permutation_test(*groups, statistic=lambda a, b: a.sum() - b.sum(), rng=1).interval()

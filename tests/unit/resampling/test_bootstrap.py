@@ -54,6 +54,7 @@ def test_two_groups(agrees):
 
 
 @pytest.mark.filterwarnings("ignore:.*many resamples give exactly zero")
+@pytest.mark.filterwarnings("ignore:The events seem few")
 def test_censored_times(agrees):
     trial = hp.load_data("leukaemia_remission")
     for name, arm in trial.groupby("group"):
