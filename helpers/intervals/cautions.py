@@ -27,16 +27,17 @@ def about_replicates(evidence: Evidence) -> Iterator[str]:
                 "The default interval treats the data as yes/no outcomes, and doesn't resample."
             )
     elif findings.is_unknowable:
-        if not findings.t_formula:
+        if findings.has_few_events or not findings.t_formula:
             yield (
-                "A group seems to have no events, or nothing else, and so has every resample. "
-                "They can't show how far the estimate might be from the truth, so the interval is "
-                f"left open. {FOR_YES_NO}"
+                "A group seems to have no events, nothing but events, or only one case. Resamples "
+                "can't show how far that may be from the truth, so what rests on it is left open. "
+                f"{FOR_YES_NO}"
             )
     elif not evidence.varies:
         yield (
-            "Every resample gave the same value, so the interval has no width. That shows "
-            "data with too little variety to resample, not certainty. Collect more data."
+            "Every resample gave the same value for an estimate, so its interval has no width. "
+            "Unless it is fixed by definition, that shows too little variety in the data, and not "
+            "certainty."
         )
     else:
         yield _about_shape(evidence) or _about_strata(evidence)

@@ -58,10 +58,7 @@ def _has_few_units(evidence: Evidence) -> bool:
         return False
     if formula := evidence.findings.t_formula:
         return formula.degrees_of_freedom < FEW_DEGREES_OF_FREEDOM
-    if evidence.t_degrees_of_freedom >= FEW_DEGREES_OF_FREEDOM:
-        return False
-    error = evidence.t_formula.error
-    return bool(error > 0 and (np.isfinite(error) or evidence.findings.jackknife_scale))
+    return evidence.t_degrees_of_freedom < FEW_DEGREES_OF_FREEDOM and evidence.t_formula.error > 0
 
 
 def _is_off_centre(evidence: Evidence) -> bool:

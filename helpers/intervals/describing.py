@@ -166,8 +166,11 @@ def _studentized(evidence: Evidence, method: str, level: float) -> str:
 
 def _converted(rescale: Rescale) -> str:
     value = {"identity": "x", "log": "log(x)", "root": "√x", "reciprocal": "1/x"}[rescale.link]
-    value = value if rescale.slope == 1 else f"{rescale.slope:.6g} × {value}"
-    value = f"{rescale.intercept:.6g} + {value}" if rescale.intercept else value
+    value = value if abs(rescale.slope) == 1 else f"{abs(rescale.slope):.6g} × {value}"
+    if rescale.intercept:
+        value = f"{rescale.intercept:.6g} {'+' if rescale.slope > 0 else '−'} {value}"
+    elif rescale.slope < 0:
+        value = f"−{value}"
     return "" if value == "x" else f", with each limit x then turned into {value}"
 
 

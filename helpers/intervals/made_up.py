@@ -12,7 +12,7 @@ import pandas as pd
 from helpers.core.arguments import Floats
 from helpers.core.samples import Column, Sample, Values, get_column, with_columns
 from helpers.core.statistic import Statistic
-from helpers.core.ties import agree
+from helpers.core.ties import agree, is_count
 
 MAX_LEVELS = 6  # a column of numbers with no more values than this may be labels
 MAX_LABELS = 50
@@ -114,30 +114,31 @@ class MadeUp:
                         return True
         return False
 
-    def hangs_on_an_empty_cell(self, entry: int, replicates: Floats) -> bool:
-        """Whether one case in an empty cell would take an entry beyond every replicate.
-
-        So it is for a logistic model with no events in one arm, which every resample separates.
-        """
-        moved = [value[entry] for value in self._with_empty_cells_filled]
-        return any(value < replicates.min() or value > replicates.max() for value in moved)
-
     @cached_property
-    def _with_empty_cells_filled(self) -> list[Floats]:
-        """The statistic, when a case is moved to where two yes/no columns have none."""
-        if not self.samples.paired or not 1 < len(self.samples.columns) <= MAX_COLUMNS:
-            return []
-        yes_no = [column for column in self._read_by_any if len(self.levels(column)) == 2]
-        cells = [
-            (column, level, has_level(level, get_column(self.samples.values, column)))
-            for column in yes_no[:MAX_LABELS]
-            for level in self.levels(column)
+    def with_empty_cells_filled(self) -> Floats:
+        """The statistic, for each group that has no events, when one of its cases is given one.
+
+        A group is a label in one column. An event is either level of another, or a count above 0.
+        """
+        can_tell = self.samples.paired and 1 < len(self.samples.columns) <= MAX_COLUMNS
+        groups = []
+        events = []
+        for column in self._read_by_any[:MAX_LABELS] if can_tell else []:
+            values = get_column(self.samples.values, column)
+            levels = self.levels(column)
+            if len(levels) <= (2 if values.dtype.kind in "fiu" else MAX_LEVELS):  # not a score
+                groups += [(column, has_level(level, values)) for level in levels]
+            if len(levels) == 2:
+                events += [(column, level, has_level(level, values)) for level in levels]
+            elif is_count(values):
+                events.append((column, 1, values > 0))
+        found = [
+            self._with_one_cell(column, members.argmax(), event)
+            for (by, members), (column, event, has_event) in itertools.product(groups, events)
+            if by != column and members.any() and not (members & has_event).any()
         ]
-        found = []
-        for (first, _, in_first), (second, level, in_second) in itertools.permutations(cells, 2):
-            if first != second and in_first.any() and not (in_first & in_second).any():
-                found.append(self._with_one_cell(second, in_first.argmax(), level))
-        return [value for value in found if value is not None]
+        usable = [value for value in found if value is not None]
+        return np.reshape(usable, (len(usable), len(self.statistic.estimate)))
 
     def is_untied_extreme(self, entry: int, value: float, side: int, column: Column) -> bool:
         """Whether this value of an entry is one case's own, with none beyond it on that `side`.

@@ -106,6 +106,8 @@ def _of_known(match: Match, samples: Samples, units: Units | None) -> Findings:
 
     independent = _rows_are_independent(arguments, units)
     findings = replace(findings, keeps_strata_apart=_lie_in_one_stratum(arguments, units))
+    if known.takes == "groups" and not score and known.is_smooth:
+        findings = replace(findings, has_few_events=any(map(_is_nearly_all_zero, groups)))
     if match.parts[0].group:
         findings = replace(findings, most_degrees_of_freedom=_of_groups(arguments, units))
     if score and (independent or score.rarest < FEW_EVENTS):
@@ -194,6 +196,10 @@ def _design_effect(known: table.Known, arguments: list[Floats], units: Units) ->
     return max(effects)
 
 
+def _is_nearly_all_zero(group: Floats) -> bool:
+    return len(group) >= FEW_EVENTS and bool(np.count_nonzero(group) < 3)
+
+
 def _of_groups(arguments: list[Floats], units: Units) -> float:
     """The degrees of freedom that the units in each group would give, if all varied alike."""
     sizes = np.array([len(np.unique(units.of_row[~np.isnan(x)])) for x in arguments])
@@ -270,10 +276,16 @@ def _with_what_resamples_miss(
     estimate = made_up.statistic.estimate[entry]
     defined = replicates[~np.isnan(replicates)]
     if np.allclose(defined, estimate, rtol=1e-12, atol=0):
-        is_known_count = bool(findings.noun and findings.has_few_events)
-        return replace(findings, is_unknowable=is_known_count or made_up.counts_something(entry))
-    if not findings.noun and made_up.hangs_on_an_empty_cell(entry, defined):
-        return replace(findings, is_unknowable=True)
+        return replace(findings, is_unknowable=made_up.counts_something(entry))
+    for moved in [] if findings.noun else made_up.with_empty_cells_filled[:, entry]:
+        # One event where the data have none may move the estimate more than resampling does.
+        low, high = sorted([estimate, moved])
+        is_outside = min(np.mean(defined <= moved), np.mean(defined >= moved)) < 0.025
+        share_passed = np.mean((low < defined) & (defined < high))
+        if is_outside and share_passed > 0.05:
+            return replace(findings, is_unknowable=True)
+        if share_passed > 0.25:
+            findings = replace(findings, has_few_events=True)
     is_tiny = min(made_up.samples.sizes) < FEW_EVENTS  # such samples tie in any case
     if findings.is_smooth and not findings.has_lopsided_error and not is_tiny:
         has_few_events = findings.has_few_events or _piles_at_a_limit(estimate, defined)

@@ -13,7 +13,7 @@ from helpers.core.arguments import Floats, Seed, check_size, count, generator, o
 from helpers.core.batches import batches_with_progress
 from helpers.core.calling import Function
 from helpers.core.labels import RowLabels
-from helpers.core.ties import amplification
+from helpers.core.ties import amplification, is_count
 from helpers.core.units import Units
 from helpers.intervals.findings import Errors, Findings
 from helpers.models.formulas import Design, build_design
@@ -105,6 +105,8 @@ def bootstrap_regression(
         drawn = replace(drawn, description=f"{drawn.description} in {len(units):,} clusters")
 
     lone_terms = _lone_terms(design.terms, findings, units)
+    if is_count(design.y):
+        findings = list(map(_given_the_events, findings, np.abs(fit.influence).max(axis=0)))
     start = copy.deepcopy(rng)
     results = run(rng, scheme == "wild")
     if scheme == "wild":
@@ -225,6 +227,16 @@ def _findings(fit: LeastSquares, units: Units | None, equal_spread: bool) -> lis
         coefficient(t_formula=formula, is_unknowable=bool(is_lone))
         for formula, is_lone in zip(robust.formulas(), robust.rests_on_one_unit, strict=True)
     ]
+
+
+def _given_the_events(findings: Findings, one_event: float) -> Findings:
+    """A group of k events adds √k times one event's effect to the standard error."""
+    if not findings.t_formula or findings.is_unknowable:
+        return findings
+    n_events = (findings.t_formula.error / one_event) ** 2
+    return replace(
+        findings, has_few_events=bool(n_events < 2.5), is_unknowable=bool(n_events < 0.5)
+    )
 
 
 def _lone_terms(terms: list[str], findings: list[Findings], units: Units | None) -> tuple[str, ...]:

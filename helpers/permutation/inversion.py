@@ -26,6 +26,7 @@ TailsAt: TypeAlias = Callable[[float, str], Tails]
 
 DOUBLINGS = 20  # a shift of a million standard errors that isn't rejected means an open end
 HALVINGS = 16
+MOST_ZEROS = 0.75
 
 
 @dataclass(frozen=True)
@@ -56,10 +57,12 @@ class Inversion:
         self.arrangements.shifted(0, outcome)  # it refuses a design or an outcome that won't do
         outcomes = self.arrangements.outcomes(outcome)
         outcomes = outcomes[~np.isnan(outcomes)]
-        if is_yes_no(np.abs(outcomes) if isinstance(self.arrangements, Signs) else outcomes):
+        sizes = np.abs(outcomes) if isinstance(self.arrangements, Signs) else outcomes
+        if is_yes_no(sizes) or np.mean(sizes == 0) > MOST_ZEROS:
             raise ValueError(
                 "This interval supposes that a treatment adds the same amount to everyone, which "
-                "can't be so for a yes/no outcome. Use hp.bootstrap."
+                "can't be so for a yes/no outcome, or one that is nearly always 0. Use "
+                "hp.bootstrap."
             )
         step = float(outcomes.std() / np.sqrt(len(outcomes))) or 1.0
         direction = self._direction(outcome, 4 * (float(np.abs(outcomes).max()) or 1))

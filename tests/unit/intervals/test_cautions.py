@@ -125,3 +125,35 @@ def test_a_rate_with_no_events_is_left_open():
 
 def test_an_sd_whose_limit_reaches_zero():
     assert "extreme values" in cautions(np.r_[np.linspace(1, 5, 14), 40], statistic=np.std)
+
+
+def uneven_trial(first, most=1):
+    ill = np.r_[events(first, 20), most * events(2, 20), events(18, 180)]
+    years = np.random.default_rng(0).uniform(0.5, 2, 220)
+    return pd.DataFrame({"ill": ill, "treated": 1 * (np.arange(220) < 20), "years": years})
+
+
+@pytest.mark.parametrize("most", [1, 2])
+@pytest.mark.parametrize("formula", ["ill ~ treated", "ill ~ treated + years"])
+def test_a_regression_in_which_a_small_arm_has_few_events(formula, most):
+    none, few, many = (
+        hp.bootstrap_regression(formula, uneven_trial(n, most), n_resamples=400, rng=1)
+        for n in (0, 2, 8)
+    )
+    assert none.interval().high["treated"] == np.inf
+    assert np.isfinite(none.interval().high["Intercept"])
+    assert "no events" in " ".join(none.cautions)
+    assert np.isfinite(few.interval().high["treated"])
+    assert many.cautions == []
+
+
+@pytest.mark.parametrize("most", [1, 2])
+def test_a_difference_of_rates_or_counts_with_no_events_in_a_small_arm(most):
+    def difference(table):
+        totals = table.groupby("treated").sum()
+        return totals.ill[1] / totals.years[1] - totals.ill[0] / totals.years[0]
+
+    assert "left open" in cautions(uneven_trial(0, most), statistic=difference)
+    assert cautions(uneven_trial(8, most), statistic=difference) == ""
+    ill = uneven_trial(0, 2).ill.to_numpy()
+    assert "seem few" in cautions(ill[:20], ill[20:], statistic=hp.mean_difference, paired=False)

@@ -41,6 +41,11 @@ RULES = {
     "five values, unknown": ("jackknife_t", lambda: boot(SKEWED[:5], statistic=stats.gmean)),
     "six values, unknown": ("expanded", lambda: boot(SKEWED[:6], statistic=stats.gmean)),
     "five tied values": ("expanded", lambda: boot([1, 1, 2, 2, 2], statistic=lambda x: x.max())),
+    "the largest of five": ("expanded_bca", lambda: boot(SKEWED[:5], statistic=lambda x: x.max())),
+    "three values, unknown": (
+        "jackknife_t",
+        lambda: boot([1, 2, 4], statistic=lambda x: np.sqrt(np.mean(x**2))),
+    ),
     "medians of few": (
         "expanded",
         lambda: boot(SKEWED[:3], SKEWED[3:6], statistic=lambda x, y: np.median(x) - np.median(y)),

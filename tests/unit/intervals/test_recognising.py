@@ -233,3 +233,11 @@ def test_a_difference_plus_a_margin_has_no_null_value(margin):
     result = hp.bootstrap(HOURS, HOURS[:7], statistic=shifted, paired=False, n_resamples=99)
     with pytest.raises(ValueError, match="would mean no effect"):
         result.pvalue()
+
+
+def test_a_match_must_hold_on_every_real_resample():
+    def nearly_a_mean(x):
+        return x.mean() + (x[:3] == 85).all()
+
+    result = hp.bootstrap(HOURS.to_numpy(), statistic=nearly_a_mean, rng=1)
+    assert result.interval().method != "studentized"

@@ -104,3 +104,8 @@ def test_yes_no_data_get_a_score_interval_and_are_never_shifted(alternative, n_e
     assert test.interval().method == "newcombe"
     with pytest.raises(ValueError, match="yes/no"):
         hp.permutation_test(*groups, statistic=lambda a, b: a.sum() - b.sum(), rng=1).interval()
+
+
+def test_counts_that_are_nearly_all_zero_are_not_shifted():
+    with pytest.raises(ValueError, match="nearly always"):
+        hp.permutation_test([0] * 50, [0] * 47 + [1, 1, 2], rng=1).interval()
