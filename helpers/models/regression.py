@@ -106,7 +106,7 @@ def bootstrap_regression(
 
     lone_terms = _lone_terms(design.terms, findings, units)
     if is_count(design.y):
-        findings = list(map(_given_the_events, findings, np.abs(fit.influence).max(axis=0)))
+        findings = list(map(_given_the_events, findings, fit.influence.T))
     start = copy.deepcopy(rng)
     results = run(rng, scheme == "wild")
     if scheme == "wild":
@@ -229,11 +229,11 @@ def _findings(fit: LeastSquares, units: Units | None, equal_spread: bool) -> lis
     ]
 
 
-def _given_the_events(findings: Findings, one_event: float) -> Findings:
-    """A group of k events adds √k times one event's effect to the standard error."""
+def _given_the_events(findings: Findings, influence: Floats) -> Findings:
+    """A group's k events add about k times one case's squared influence to the variance."""
     if not findings.t_formula or findings.is_unknowable:
         return findings
-    n_events = (findings.t_formula.error / one_event) ** 2
+    n_events = findings.t_formula.error**2 / np.average(influence**2, weights=influence**2)
     return replace(
         findings, has_few_events=bool(n_events < 2.5), is_unknowable=bool(n_events < 0.5)
     )
