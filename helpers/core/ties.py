@@ -1,11 +1,9 @@
 """Two values that differ only by rounding, such as 0.1 + 0.2 and 0.3, count as equal."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from helpers.core.arguments import Floats
 from helpers.core.samples import Sample
@@ -74,8 +72,3 @@ def agree(first: Floats, second: Floats) -> bool:
     if first.shape != second.shape:
         return False
     return bool(np.allclose(first, second, rtol=1e-9, atol=0, equal_nan=True))
-
-
-def is_count(values: NDArray[Any]) -> bool:
-    """Whether they are whole numbers, from 0 upwards, as counts of events and yes/no data are."""
-    return values.dtype.kind in "fiu" and values.min() == 0 and bool((values % 1 == 0).all())

@@ -31,7 +31,7 @@ def about_replicates(evidence: Evidence) -> Iterator[str]:
             yield (
                 "A group seems to have no events, nothing but events, or only one case. Resamples "
                 "can't show how far that may be from the truth, so what rests on it is left open. "
-                f"{FOR_YES_NO}"
+                f"Merge a tiny group with another. {FOR_YES_NO}"
             )
     elif not evidence.varies:
         yield (

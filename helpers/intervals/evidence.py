@@ -15,6 +15,7 @@ from helpers.intervals.influence import Influence
 
 # An untied maximum is in at most 75% of resamples, and a tied one in at least 86%.
 TIED_SHARE = 0.8
+FITTING_ERROR = 1e-9  # in standard errors: how far from 0 a solver may leave a true 0
 LARGEST_REAL_T = 1e6  # only a standard error that is a rounded zero gives a larger t
 # Each scale for a jackknife's t interval, and the way back from it.
 SCALES = {"log": (np.log, np.exp), "fisher": (np.arctanh, np.tanh)}
@@ -62,8 +63,9 @@ class Evidence:
 
     def cleaned(self, values: Floats | float) -> Floats:
         """With 0 for what only rounding keeps from it. A ratio's tiny limit is real, and stays."""
-        may_be_zero = (self.ordered[:1] <= 0).any()
-        return np.where(may_be_zero & (np.abs(values) <= self.tolerance), 0.0, values)
+        may_be_zero = (self.ordered[:1] <= 0).any() or self.findings.null == 0
+        slack = max(self.tolerance, FITTING_ERROR * self.typical_spread)
+        return np.where(may_be_zero & (np.abs(values) <= slack), 0.0, values)
 
     @cached_property
     def n_below(self) -> int:

@@ -12,7 +12,7 @@ import pandas as pd
 from helpers.core.arguments import Floats
 from helpers.core.samples import Column, Sample, Values, get_column, with_columns
 from helpers.core.statistic import Statistic
-from helpers.core.ties import agree, is_count
+from helpers.core.ties import agree
 
 MAX_LEVELS = 6  # a column of numbers with no more values than this may be labels
 MAX_LABELS = 50
@@ -118,7 +118,7 @@ class MadeUp:
     def with_empty_cells_filled(self) -> Floats:
         """The statistic, for each group that has no events, when one of its cases is given one.
 
-        A group is a label in one column. An event is either level of another, or a count above 0.
+        A group is a label in one column. An event is either level of another, or a value above 0.
         """
         can_tell = self.samples.paired and 1 < len(self.samples.columns) <= MAX_COLUMNS
         groups = []
@@ -130,8 +130,8 @@ class MadeUp:
                 groups += [(column, has_level(level, values)) for level in levels]
             if len(levels) == 2:
                 events += [(column, level, has_level(level, values)) for level in levels]
-            elif is_count(values):
-                events.append((column, 1, values > 0))
+            elif values.dtype.kind in "fiu" and values.min() == 0:
+                events.append((column, values[values > 0].min(initial=values.max()), values > 0))
         found = [
             self._with_one_cell(column, members.argmax(), event)
             for (by, members), (column, event, has_event) in itertools.product(groups, events)

@@ -82,7 +82,8 @@ def _match(made_up: MadeUp, trials: Trials, entry: int, columns: list[Column]) -
     """A share of deaths is better described as that, than as 1 minus the share of survivors."""
     backwards = None
     for match in _matches(made_up, trials, entry, columns):
-        if match.rescale.slope > 0 or not (match.rescale.intercept or match.parts[0].is_event):
+        is_plain = match.parts[0] == Part(match.parts[0].column) and not match.rescale.intercept
+        if match.rescale.slope > 0 or is_plain:
             return match
         backwards = backwards or match
     return backwards

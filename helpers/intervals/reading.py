@@ -126,7 +126,8 @@ def p_value(evidence: Evidence, null: float, alternative: str) -> float:
     side = ""  # the alternative that the data favour
     for _ in range(HALVINGS):
         alpha = np.sqrt(holds * excludes)
-        low, high = default_limits(evidence, choose(evidence, 1 - alpha), 1 - alpha)
+        choice = choose(evidence, 1 - alpha)
+        low, high = evidence.cleaned(default_limits(evidence, choice, 1 - alpha))
         if low - evidence.tolerance <= null <= high + evidence.tolerance:
             holds = alpha
         else:

@@ -297,7 +297,7 @@ def _with_what_resamples_miss(
 
 def _piles_at_a_limit(estimate: float, replicates: Floats) -> bool:
     """As a rate does at 0, or a survival at 1 or 100%, in resamples that miss all the events."""
-    for end, limits in (replicates.min(), [0]), (replicates.max(), [1, 100]):
+    for end, limits in (replicates.min(), [0]), (replicates.max(), [0, 1, 100]):
         at_end = np.isclose(replicates, end, rtol=1e-12, atol=0)
         if (
             np.isclose(end, limits, rtol=1e-12, atol=0).any()
@@ -317,6 +317,8 @@ def _has_a_rare_cell(made_up: MadeUp, columns: list[Column]) -> bool:
     for together in [yes_no] if made_up.samples.paired else [[column] for column in yes_no]:
         codes = [combined_codes(get_column(made_up.samples.values, c)).clip(0, 1) for c in together]
         cells = np.bincount(2 ** np.arange(len(codes)) @ codes, minlength=2 ** len(codes))
+        if made_up.samples.paired:  # an empty cell is judged by filling it
+            cells = cells[cells > 0]
         if cells.min() < FEW_EVENTS:
             return True
     return False

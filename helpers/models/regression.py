@@ -13,7 +13,7 @@ from helpers.core.arguments import Floats, Seed, check_size, count, generator, o
 from helpers.core.batches import batches_with_progress
 from helpers.core.calling import Function
 from helpers.core.labels import RowLabels
-from helpers.core.ties import amplification, is_count
+from helpers.core.ties import amplification, is_two_valued
 from helpers.core.units import Units
 from helpers.intervals.findings import Errors, Findings
 from helpers.models.formulas import Design, build_design
@@ -105,8 +105,8 @@ def bootstrap_regression(
         drawn = replace(drawn, description=f"{drawn.description} in {len(units):,} clusters")
 
     lone_terms = _lone_terms(design.terms, findings, units)
-    if is_count(design.y):
-        findings = list(map(_given_the_events, findings, fit.influence.T))
+    if event := _size_of_an_event(design.y):
+        findings = list(map(_given_the_events, findings, design.terms, event * fit.influence.T))
     start = copy.deepcopy(rng)
     results = run(rng, scheme == "wild")
     if scheme == "wild":
@@ -229,14 +229,21 @@ def _findings(fit: LeastSquares, units: Units | None, equal_spread: bool) -> lis
     ]
 
 
-def _given_the_events(findings: Findings, influence: Floats) -> Findings:
-    """A group's k events add about k times one case's squared influence to the variance."""
+def _size_of_an_event(y: Floats) -> float:
+    """For an outcome that is yes/no or mostly zero. Any other has no events, and gets 0."""
+    if is_two_valued(y):
+        return float(np.ptp(y))
+    return float(np.sqrt(np.mean(y[y != 0] ** 2))) if np.mean(y == 0) > 0.5 else 0.0
+
+
+def _given_the_events(findings: Findings, term: str, influence: Floats) -> Findings:
+    """A group's k events add about k times one event's squared influence to the variance."""
     if not findings.t_formula or findings.is_unknowable:
         return findings
     n_events = findings.t_formula.error**2 / np.average(influence**2, weights=influence**2)
-    return replace(
-        findings, has_few_events=bool(n_events < 2.5), is_unknowable=bool(n_events < 0.5)
-    )
+    if n_events < 0.5:
+        return replace(findings, has_few_events=True, is_unknowable=True)
+    return replace(findings, has_few_events=term != "Intercept" and bool(n_events < 5))
 
 
 def _lone_terms(terms: list[str], findings: list[Findings], units: Units | None) -> tuple[str, ...]:

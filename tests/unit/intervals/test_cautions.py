@@ -136,15 +136,15 @@ def uneven_trial(first, most=1):
 @pytest.mark.parametrize("most", [1, 2])
 @pytest.mark.parametrize("formula", ["ill ~ treated", "ill ~ treated + years"])
 def test_a_regression_in_which_a_small_arm_has_few_events(formula, most):
-    none, few, many = (
+    none, few = (
         hp.bootstrap_regression(formula, uneven_trial(n, most), n_resamples=400, rng=1)
-        for n in (0, 2, 8)
+        for n in (0, 2)
     )
     assert none.interval().high["treated"] == np.inf
     assert np.isfinite(none.interval().high["Intercept"])
     assert "no events" in " ".join(none.cautions)
     assert np.isfinite(few.interval().high["treated"])
-    assert many.cautions == []
+    assert "seem few" in " ".join(few.cautions)
 
 
 @pytest.mark.parametrize("most", [1, 2])
@@ -157,3 +157,31 @@ def test_a_difference_of_rates_or_counts_with_no_events_in_a_small_arm(most):
     assert cautions(uneven_trial(8, most), statistic=difference) == ""
     ill = uneven_trial(0, 2).ill.to_numpy()
     assert "seem few" in cautions(ill[:20], ill[20:], statistic=hp.mean_difference, paired=False)
+
+
+@pytest.mark.parametrize("counts", [(0, 3), (3, 0), (1, 3)])
+def test_a_regression_of_rare_events_keeps_its_ties_with_zero(counts):
+    result = hp.bootstrap_regression("ill ~ treated", trial(*counts), rng=1)
+    assert result.pvalue().iloc[1] > 0.02
+    assert "seem few" in " ".join(result.cautions)
+    if 0 in counts:
+        assert 0 in [end.iloc[1] for end in result.interval()]
+
+
+def test_a_regression_of_enough_events():
+    assert hp.bootstrap_regression("ill ~ treated", trial(10, 20), rng=1).cautions == []
+
+
+def test_a_regression_of_costs_that_are_mostly_zero():
+    table = uneven_trial(0).eval("cost = ill * years * 900")
+    result = hp.bootstrap_regression("cost ~ treated", table, n_resamples=400, rng=1)
+    assert result.interval().high["treated"] == np.inf
+
+
+def test_a_cell_that_the_design_leaves_empty_is_not_a_rare_one(rng):
+    offered, willing, ill = 1.0 * (rng.random((3, 2000)) < [[0.5], [0.8], [0.3]])
+
+    def complier_effect(offered, treated, ill):
+        return np.cov(offered, ill)[0, 1] / np.cov(offered, treated)[0, 1]
+
+    assert cautions(offered, offered * willing, ill, statistic=complier_effect, paired=True) == ""

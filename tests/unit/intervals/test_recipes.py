@@ -96,3 +96,11 @@ def test_a_recipe_says_that_the_jackknife_keeps_groups_apart():
         [1, 2, 19], [4, 5, 9], statistic=lambda x, y: x.mean() / y.mean(), paired=False, rng=1
     )
     assert "found within each group or stratum" in result.methods()
+
+
+def test_a_recipe_names_the_groups_in_the_order_that_they_are_compared():
+    table = pd.DataFrame({"arm": [0] * 50 + [1] * 50, "y": [1] * 2 + [0] * 95 + [1] * 3})
+    result = hp.bootstrap(
+        table, statistic=lambda t: t.y[t.arm == 1].mean() - t.y[t.arm == 0].mean(), n_resamples=99
+    )
+    assert ": 3 of 50 against 2 of 50." in result.methods()
