@@ -69,7 +69,8 @@ def about_interval(evidence: Evidence, choice: Choice, ends: Floats) -> Iterator
         if ends[0] < evidence.ordered[0] or ends[1] > evidence.ordered[-1]:
             yield (
                 "With so few units, the t interval reaches beyond every replicate. It rests on a "
-                "bell-shaped error, which the data can't confirm, and may hold impossible values."
+                "bell-shaped error, which the data can't confirm, and may hold impossible values. "
+                "For a ratio, bootstrap its logarithm."
             )
     elif _has_large_bias(evidence):
         yield (
@@ -167,9 +168,10 @@ def _has_wild_tail(evidence: Evidence) -> bool:
     low, lower, upper, high = quantiles(finite, np.array([0.025, 0.25, 0.75, 0.975]))
     with np.errstate(over="ignore"):
         spread = evidence.standard_error if evidence.is_finite else finite.std()
-    if evidence.tolerance < high - low < 2 * spread:
+    is_tied = len(np.unique(finite[: len(finite) // 2])) <= len(finite) / 10
+    if evidence.tolerance < high - low < (1 if is_tied else 2) * spread:
         return True
-    if len(np.unique(finite[: len(finite) // 2])) <= len(finite) / 10:  # ties mimic what follows
+    if is_tied:
         return False
     # Where more than a few are far out, they dwarf the middle half, or a gap cuts them off.
     if evidence.tolerance < WILD * (upper - lower) < max(high - upper, lower - low):

@@ -11,7 +11,7 @@ from helpers.core import report
 from helpers.core.arguments import Floats, confidence, warn
 from helpers.core.statistic import Statistic
 from helpers.core.undefined import leave_out_undefined
-from helpers.intervals.formulas import uses_resamples
+from helpers.intervals.formulas import NAMES, uses_resamples
 from helpers.intervals.interval import Interval
 from helpers.permutation.inversion import Inversion
 from helpers.permutation.null_distribution import NullDistribution, how_many
@@ -146,12 +146,13 @@ class PermutationResult(report.Printable):
             text += " The data's own arrangement was counted among them."
         if self._labels is not None:
             text += " Adjusted p-values came from step-down max-T (Westfall and Young, 1993)."
-        if self._second_opinion:
-            return (
-                f"{text} The smaller group's SD was over 1.5 times the other's, so each tail's "
-                "p-value was the larger of that test's and the one from inverting a confidence "
-                f"interval. {self._second_opinion.methods()}"
-            )
+        if other := self._second_opinion:
+            method = other.interval().method
+            text += (
+                " The smaller group's SD was over 1.5 times the other's, so each tail's p-value "
+                "was the larger of that test's and the one from inverting the {} interval ({})"
+            ).format(*NAMES[method])
+            text += f", from {other.n_resamples:,} resamples." if uses_resamples(method) else "."
         return f"{text} {report.software()}"
 
     def _heed(self, other: BootstrapResult, tails: Tails) -> None:

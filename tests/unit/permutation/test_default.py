@@ -109,3 +109,9 @@ def test_yes_no_data_get_a_score_interval_and_are_never_shifted(alternative, n_e
 def test_counts_that_are_nearly_all_zero_are_not_shifted():
     with pytest.raises(ValueError, match="nearly always"):
         hp.permutation_test([0] * 50, [0] * 47 + [1, 1, 2], rng=1).interval()
+
+
+def test_the_sentence_does_not_pass_off_the_second_interval_as_the_tests_own():
+    sentence = hp.permutation_test([2.1, 3.4, 2.8], [1, 1.3, 0.8]).methods()
+    assert "the Welch t interval (Welch, 1947)" in sentence
+    assert "95%" not in sentence
