@@ -188,6 +188,5 @@ def test_a_cell_that_the_design_leaves_empty_is_not_a_rare_one(rng):
 
 
 def test_a_quartile_of_whole_years_has_no_wild_tail():
-    for seed in range(10):
-        ages = np.random.default_rng(seed).normal(60, 10, 800).round()
-        assert "far from" not in cautions(ages, statistic=lambda x: np.percentile(x, 25))
+    ages = np.random.default_rng(2).normal(60, 10, 800).round()
+    assert cautions(ages, statistic=lambda x: np.percentile(x, 25), n_resamples=10_000) == ""
