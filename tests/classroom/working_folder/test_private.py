@@ -69,6 +69,8 @@ def test_the_wheel_holds_nothing_private_and_states_the_datas_terms(tmp_path):
         shutil.copytree(COURSE_ROOT / name, clone / name)
     for name in "pyproject.toml", "hatch_build.py", "README.md", "LICENSE":
         shutil.copy(COURSE_ROOT / name, clone)
+    (clone / "helpers").mkdir()
+    shutil.copy(COURSE_ROOT / "helpers" / "__init__.py", clone / "helpers")  # for its version
     write(clone / SOLUTION, "return SECRET", HIDDEN)
     write(clone / "exercises/solutions/.ipynb_checkpoints/01_a-checkpoint.ipynb", "return SECRET")
     write(clone / "exercises/solutions/02_b.ipynb", SCHEME)

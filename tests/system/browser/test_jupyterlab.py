@@ -121,10 +121,10 @@ def test_a_slider_that_no_kernel_can_answer_shows_no_picture_as_its_own(page, sa
 
 SLOW_CELL = """
 import pathlib, time
-from helpers.core import progress
-progress.QUIET_SECONDS = 0
+from helpers.core import batches
+batches.QUIET_SECONDS = 0
 print("be" + "fore")
-for step in progress.with_progress(range(3), 3):
+for step in batches.with_progress(range(3), 3):
     while step == 2 and not pathlib.Path("go-on").exists():
         time.sleep(0.05)
 print("af" + "ter")
