@@ -175,9 +175,10 @@ class Evidence:
     def unlocated_ends(self, level: float) -> tuple[bool, bool]:
         """Whether each end is an untied extreme, beyond which the truth may lie at any distance."""
         low, high = (share > (1 - level) / 2 for share in self.findings.at_extremes)
-        n_untied = self.n_below + self.n_above
         # An estimate of exactly 0, as for an I², is at the end of its scale.
-        if self.is_one_sided and self.estimate and n_untied > (1 - TIED_SHARE) * len(self.ordered):
+        if not self.is_one_sided or not self.estimate:
+            return low, high
+        if self.n_below + self.n_above > (1 - TIED_SHARE) * len(self.replicates):
             return low or not self.n_below, high or not self.n_above
         return low, high
 
