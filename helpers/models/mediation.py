@@ -81,7 +81,8 @@ def mediation(
     base = np.column_stack([np.ones(len(table)), numbers[exposure], dummies.to_numpy(float)])
     problems = [(base, numbers[name]) for name in mediators]
     problems.append((np.column_stack([base, *(y for _, y in problems)]), numbers[outcome]))
-    fits = [case_fits(LeastSquares(x, y, terms), x, y) for x, y in problems]
+    of_data = [LeastSquares(x, y, terms) for x, y in problems]
+    fits = [case_fits(fit, x, y) for fit, (x, y) in zip(of_data, problems, strict=True)]
 
     def estimate(counts: Floats) -> Floats:
         *into_mediators, into_outcome = (fit(counts)[:, 0] for fit in fits)
@@ -94,7 +95,7 @@ def mediation(
     labels = [*(f"via {m}" for m in mediators), "total indirect", *contrasts, "direct", "total"]
     most = np.inf
     if counts.units is not None:  # every effect rests on the units that tell exposures apart
-        robust = RobustT(LeastSquares(*problems[0], terms), counts.units)
+        robust = RobustT(of_data[0], counts.units)
         most = robust.formulas()[1].degrees_of_freedom
     findings = [Findings(noun="an effect", null=0, most_degrees_of_freedom=most)] * len(labels)
     design = replace(

@@ -17,8 +17,9 @@ from helpers.core.datasets import COURSE_ROOT
 from resampling_course.exercise_source import find_exercises, marking
 from resampling_course.grading.classroom import find_class
 from resampling_course.grading.marking import job_for, marks_for, plan_run
-from resampling_course.grading.running import Limits, Step, run
+from resampling_course.grading.running import Limits, run
 from resampling_course.stamps import first_release
+from tests.releases import add_own_checks
 
 pytest.importorskip("nbgrader", reason="needs the extra `instructor`")
 
@@ -53,10 +54,7 @@ def test_a_released_set_runs_and_gets_full_marks(released, exercises, tmp_path, 
     assert exercise.name == name
     plan = plan_run(submission.cells, exercise, submission.problems)
     # After today's checks come those that the hand-out brought with it, as the student runs them.
-    plan.add(Step(f"from helpers.teaching.exercises import begin\nbegin({name!r})"))
-    for cell in notebook.cells:
-        if cell.source.startswith("hp.check("):
-            plan.add(Step(cell.source, is_test=True))
+    add_own_checks(plan, name, notebook)
     job = job_for(plan, exercise, member.student.files, ())
     outcomes = run(job, Limits(seconds=300), threading.Event())
     failed = {plan.steps[place].code: str(f) for place, f in outcomes.items() if f}

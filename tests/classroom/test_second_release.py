@@ -13,11 +13,11 @@ from resampling_course.cli import main
 from resampling_course.exercise_source import find_exercises, marking
 from resampling_course.grading.classroom import find_class
 from resampling_course.grading.marking import job_for, marks_for, plan_run
-from resampling_course.grading.running import Limits, Step, run
+from resampling_course.grading.running import Limits, run
 from resampling_course.hand_out import RELEASED
 from resampling_course.start import copy_course, course_files
 from tests.classroom.made_up import answered, table, write_files
-from tests.releases import SECOND, run_in, unpack
+from tests.releases import SECOND, add_own_checks, run_in, unpack
 
 pytest.importorskip("nbgrader", reason="needs the extra `instructor`")
 
@@ -60,10 +60,7 @@ def test_a_hand_out_with_its_own_solutions_gets_full_marks(release, exercises, t
         release / "exercises" / "checks" / f"{name}.py"
     ).read_bytes() != exercise.checks.read_bytes():
         # The student still runs the checks that came with the hand-out.
-        plan.add(Step(f"from helpers.teaching.exercises import begin\nbegin({name!r})"))
-        for cell in notebook.cells:
-            if cell.source.startswith("hp.check("):
-                plan.add(Step(cell.source, is_test=True))
+        add_own_checks(plan, name, notebook)
     job = job_for(plan, exercise, member.student.files, ())
     outcomes = run(job, Limits(seconds=300), threading.Event())
     assert {plan.steps[place].code: str(f) for place, f in outcomes.items() if f} == {}
