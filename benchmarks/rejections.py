@@ -53,6 +53,32 @@ def measure(draw, plain, formula, **options):
     return [f"{share:.1%}" for share in (pvalues <= 0.05).mean(axis=0)]
 
 
+def far_tail(name, draw, pvalue, formula):
+    rng = np.random.default_rng(1)
+    pvalues = np.empty((N_STUDIES, 2))
+    for i in range(N_STUDIES):
+        samples = draw(rng)
+        pvalues[i] = pvalue(*samples, rng=rng), formula(*samples).pvalue
+    shares = [np.mean(pvalues <= level, axis=0) for level in (0.05, 0.01, 0.001)]
+    row(name, *(f"{ours:.2%} ({theirs:.2%})" for ours, theirs in shares))
+
+
+def of_the_mean(x, rng):
+    return hp.bootstrap(x, statistic=np.mean, rng=rng).pvalue()
+
+
+def of_the_test(x, y, rng):
+    return hp.permutation_test(x, y, exact=False, rng=rng).pvalue
+
+
+def one_sample(n, mean=0):
+    return lambda rng: (rng.normal(mean, size=n),)
+
+
+def student(x):
+    return stats.ttest_1samp(x, 0)
+
+
 def welch(x, y):
     return stats.ttest_ind(x, y, equal_var=False)
 
@@ -63,3 +89,10 @@ def main():
         row(name, *measure(draw, hp.mean_difference, welch))
     shares = measure(fan, hp.correlation, stats.pearsonr, scheme="pairings")
     row("no correlation; y = x · noise, n = 50", *shares)
+
+    heading("Rejected by the default (and by the t test)", "at 5%", "at 1%", "at 0.1%")
+    for n in 7, 10, 20:
+        far_tail(f"no effect; a normal mean, n = {n}", one_sample(n), of_the_mean, student)
+    far_tail("a mean of 1 SD, n = 10", one_sample(10, 1), of_the_mean, student)
+    name = "no effect; the default test, SDs 3 and 1, n = 7 and 30"
+    far_tail(name, unequal("normal", 3, (7, 30)), of_the_test, welch)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from helpers.core.arguments import Floats
-from helpers.intervals.choose import Choice
+from helpers.intervals.choose import Choice, highest_level
 from helpers.intervals.evidence import Evidence
 from helpers.intervals.formulas import T_INTERVALS, quantiles, t_interval
 
@@ -52,6 +52,12 @@ def about_interval(evidence: Evidence, choice: Choice, ends: Floats) -> Iterator
                 "variability no resample can show. So its interval is left open. Merge that "
                 "group with another, or collect more of it."
             )
+    elif choice.stands_in_for == choice.method:
+        yield (
+            f"These replicates support a level of up to {100 * highest_level(evidence):.4g}%, so a "
+            "higher one is left open. Lower the level, or raise n_resamples. With few units, only "
+            "more data will help."
+        )
     elif any(choice.open_ends):
         if not evidence.is_one_sided:
             yield (

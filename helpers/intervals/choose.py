@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtr, ndtri, stdtr
 
 from helpers.core.arguments import Floats
 from helpers.intervals.evidence import Evidence
@@ -17,9 +18,23 @@ class Choice(NamedTuple):
     method: str
     because: str
     open_ends: tuple[bool, bool] = (False, False)  # whether the data can't locate each end
+    stands_in_for: str = ""  # the usual method, at a level that its replicates don't reach
 
 
 def choose(evidence: Evidence, level: float = USUAL_LEVEL) -> Choice:
+    """The usual method, as far out as its replicates reach."""
+    usual = _usual(evidence, level)
+    if level <= USUAL_LEVEL or "expanded" not in usual.method or all(usual.open_ends):
+        return usual
+    if level <= highest_level(evidence):
+        return usual
+    because = "the replicates don't reach this level"
+    if _has_t_interval(evidence):
+        return Choice(evidence.t_method, because, usual.open_ends, usual.method)
+    return Choice(usual.method, because, (True, True), usual.method)
+
+
+def _usual(evidence: Evidence, level: float) -> Choice:
     """The first rule that applies decides."""
     findings = evidence.findings
     design = evidence.design
@@ -47,18 +62,43 @@ def default_limits(evidence: Evidence, choice: Choice, level: float) -> Floats:
     if all(choice.open_ends):
         return SIDES * np.inf
     ends = limits(evidence, choice.method, level)
+    if choice.stands_in_for:  # it must hold the intervals of lower levels
+        usual = limits(evidence, choice.stands_in_for, level)
+        ends = np.array([min(ends[0], usual[0]), max(ends[1], usual[1])])
     if choice.method in (*T_INTERVALS, "studentized"):
         ends = np.clip(ends, *evidence.findings.bounds)
     return np.where(choice.open_ends, SIDES * np.inf, ends)
 
 
-def _has_few_units(evidence: Evidence) -> bool:
-    """A median has no t interval, as the jackknife can't find its standard error."""
+def highest_level(evidence: Evidence) -> float:
+    """Past this level, an expanded interval is too short.
+
+    Its percentiles then lie beyond the last replicate. More replicates don't help a small sample,
+    whose resamples have too thin a tail unless there are 1.2·z² degrees of freedom: 8 for 99%.
+    """
+    last_z = -ndtri(1 / (len(evidence.replicates) + 1))
+    below = stdtr(evidence.degrees_of_freedom, last_z / evidence.inflation)
+    if evidence.findings.is_smooth:
+        below = min(below, ndtr(np.sqrt(_degrees_of_freedom(evidence) / 1.2)))
+    return max(USUAL_LEVEL, float(2 * below - 1))
+
+
+def _degrees_of_freedom(evidence: Evidence) -> float:
+    formula = evidence.findings.t_formula
+    return formula.degrees_of_freedom if formula else evidence.t_degrees_of_freedom
+
+
+def _has_t_interval(evidence: Evidence) -> bool:
+    """A median has none, as the jackknife can't find its standard error."""
     if not evidence.t_method or not evidence.findings.is_smooth:
         return False
-    if formula := evidence.findings.t_formula:
-        return formula.degrees_of_freedom < FEW_DEGREES_OF_FREEDOM
-    return evidence.t_degrees_of_freedom < FEW_DEGREES_OF_FREEDOM and evidence.t_formula.error > 0
+    return bool(evidence.findings.t_formula) or evidence.t_formula.error > 0
+
+
+def _has_few_units(evidence: Evidence) -> bool:
+    if not evidence.t_method or not evidence.findings.is_smooth:
+        return False
+    return _degrees_of_freedom(evidence) < FEW_DEGREES_OF_FREEDOM and _has_t_interval(evidence)
 
 
 def _is_off_centre(evidence: Evidence) -> bool:

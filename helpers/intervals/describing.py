@@ -1,7 +1,5 @@
 """An interval in words: for a printout, and for a paper whose reader must get it again."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from helpers.core import report
@@ -17,6 +15,8 @@ COUNTS = {
     "nam_blackwelder": "{} pairs with both events, and {} and {} discordant pairs",
 }
 SCALES = {"log": " on the log scale", "fisher": " on Fisher's z scale"}
+WAYS_BACK = {"log": "exp(x)", "fisher": "tanh(x)"}
+LINKS = {"identity": "x", "log": "log(x)", "root": "√x", "reciprocal": "1/x"}
 
 
 def summary(entries: list[Evidence]) -> dict[str, list[str]]:
@@ -73,7 +73,7 @@ def _method(reading: Reading) -> str:
     method = reading.choice.method
     text = "the {} interval ({})".format(*formulas.NAMES[method])
     data = design.description + f" ({design.details})" * bool(design.details)
-    if formulas.uses_resamples(method):
+    if formulas.uses_resamples(method) or any(_moved_out(reading)):
         return f"{text}, from {len(reading.evidence.in_each_resample):,} {data}"
     return f"{text}, which uses no resamples, for {data.partition(' of ')[2]}"
 
@@ -92,12 +92,28 @@ def _recipe(reading: Reading) -> str:
     if evidence.n_undefined and formulas.uses_resamples(method):
         text += f", leaving out the {evidence.n_undefined:,} that had no value"
     uncut = formulas.limits(evidence, method, reading.level)
-    for side, end, own in zip(("lower", "upper"), reading.both, uncut, strict=True):
-        if np.isinf(end) and np.isfinite(own):
+    for place, side in enumerate(["lower", "upper"]):
+        end = reading.both[place]
+        own = uncut[place]
+        if _moved_out(reading)[place]:
+            shares = formulas.percentiles(evidence, reading.choice.stands_in_for, reading.level)
+            text += f", but with the {side} limit moved out to the {_share(shares[place])} "
+            text += "percentile of the replicates"
+        elif np.isinf(end) and np.isfinite(own):
             text += f", but with the {side} limit left open, as it is the data's own extreme"
         elif np.isfinite(end) and abs(end - own) > evidence.tolerance:
             text += f", but with the {side} limit cut at {end:g}, the end of the scale"
     return text
+
+
+def _moved_out(reading: Reading) -> list[bool]:
+    """Whether each limit of a t interval was inside that of the method which it stands in for."""
+    choice = reading.choice
+    if not choice.stands_in_for:
+        return [False, False]
+    own = formulas.limits(reading.evidence, choice.method, reading.level)
+    is_further = formulas.SIDES * reading.both > formulas.SIDES * own + reading.evidence.tolerance
+    return list(is_further & ~np.array(choice.open_ends))
 
 
 def _limits(evidence: Evidence, method: str, level: float) -> str:
@@ -117,11 +133,9 @@ def _limits(evidence: Evidence, method: str, level: float) -> str:
         )
         if findings.t_formula:
             return text + _converted(findings.rescale)
-        if findings.jackknife_scale:
-            text += _converted(replace(findings.rescale, link="identity"))
         if method == "jackknife_t" and evidence.design.stratum_sizes[1:]:
             text += ", where the variance is the sum of those found within each group or stratum"
-        return text
+        return text + (_converted(findings.rescale, findings.jackknife_scale) if scale else "")
     if not findings.score or "studentized" in method:
         return _studentized(evidence, method, level)
     score = findings.score
@@ -164,8 +178,8 @@ def _studentized(evidence: Evidence, method: str, level: float) -> str:
     return text + _converted(t.rescale)
 
 
-def _converted(rescale: Rescale) -> str:
-    value = {"identity": "x", "log": "log(x)", "root": "√x", "reciprocal": "1/x"}[rescale.link]
+def _converted(rescale: Rescale, from_scale: str = "") -> str:
+    value = WAYS_BACK[from_scale] if from_scale else LINKS[rescale.link]
     value = value if abs(rescale.slope) == 1 else f"{abs(rescale.slope):.6g} × {value}"
     if rescale.intercept:
         value = f"{rescale.intercept:.6g} {'+' if rescale.slope > 0 else '−'} {value}"

@@ -42,11 +42,6 @@ class Evidence:
     def n_undefined(self) -> int:
         return len(self.in_each_resample) - len(self.replicates)
 
-    @property
-    def n_usable(self) -> int:
-        """How many resamples count towards an interval. A score interval needs no replicates."""
-        return len(self.in_each_resample if self.findings.score else self.replicates)
-
     @cached_property
     def ordered(self) -> Floats:
         return np.sort(self.replicates)

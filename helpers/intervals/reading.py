@@ -21,6 +21,7 @@ REMOVED = {
     "widened_studentized": "studentized",
 }
 HALVINGS = 24
+SMALLEST_P = 1e-12  # 1 − p has few digits left below this
 
 
 @dataclass(frozen=True)
@@ -97,13 +98,13 @@ def read(
             raise ValueError("standard_error is used only by method='studentized'. Name that too.")
         entries = [replace(entry, own_error=standard_error) for entry in entries]
     each_level = level if alternative == "two-sided" else 2 * level - 1
-    n_usable = max(entry.n_usable for entry in entries)
-    if not formulas.enough(n_usable, each_level):
+    is_joint = simultaneous and len(entries) > 1
+    if lacks_replicates(entries, "percentile" if is_joint else method, each_level):
         raise ValueError(
-            f"{n_usable:,} replicates are too few to locate the ends of a {100 * level:g}% "
-            "interval. Raise n_resamples."
+            f"{max(len(entry.replicates) for entry in entries):,} replicates are too few to locate "
+            f"the ends of a {100 * level:g}% interval. Raise n_resamples."
         )
-    if is_joint := simultaneous and len(entries) > 1:
+    if is_joint:
         each_level = max(each_level, _level_for_each(entries, level, alternative))
 
     readings = []
@@ -119,9 +120,20 @@ def read(
     return readings
 
 
+def lacks_replicates(entries: list[Evidence], method: str, level: float) -> bool:
+    """A score interval or a t interval needs none."""
+    if formulas.enough(max(len(entry.replicates) for entry in entries), level):
+        return False
+    methods = [choose(entry).method if method == "auto" else method for entry in entries]
+    return any(map(formulas.uses_resamples, methods))
+
+
 def p_value(evidence: Evidence, null: float, alternative: str) -> float:
     """Halve the range of levels, until the default interval only just excludes `null`."""
-    holds = 2 / (evidence.n_usable + 1)
+    usual = choose(evidence)
+    holds = SMALLEST_P
+    if formulas.uses_resamples(usual.method):
+        holds = min(1, 2 / (len(evidence.replicates) + 1))
     excludes = 1.0
     side = ""  # the alternative that the data favour
     for _ in range(HALVINGS):
@@ -133,7 +145,7 @@ def p_value(evidence: Evidence, null: float, alternative: str) -> float:
         else:
             excludes = alpha
             side = "greater" if null < low else "less"
-    if alternative == "two-sided" or (not side and any(choose(evidence).open_ends)):
+    if alternative == "two-sided" or (not side and any(usual.open_ends)):
         return float(excludes)
     return float(excludes / 2 if alternative == side else 1 - excludes / 2)
 

@@ -131,6 +131,8 @@ class Signs(Arrangements):
         super().__init__(Samples([np.sign(values) * sizes], True, samples.n_dropped))
         largest_difference = np.nanmax(np.abs(values), initial=0) or 1
         self.amplification = largest / largest_difference * np.sqrt(self.n)
+        flipped = "pair's difference" if second else "value"
+        self.details = f", flipping the sign of each {flipped}"
 
     def log10_total(self) -> float:
         return self.n * math.log10(2)

@@ -11,6 +11,7 @@ from helpers.core import report
 from helpers.core.arguments import Floats, confidence, warn
 from helpers.core.statistic import Statistic
 from helpers.core.undefined import leave_out_undefined
+from helpers.intervals.choose import highest_level
 from helpers.intervals.formulas import NAMES, uses_resamples
 from helpers.intervals.interval import Interval
 from helpers.permutation.inversion import Inversion
@@ -147,12 +148,7 @@ class PermutationResult(report.Printable):
         if self._labels is not None:
             text += " Adjusted p-values came from step-down max-T (Westfall and Young, 1993)."
         if other := self._second_opinion:
-            method = other.interval().method
-            text += (
-                " The smaller group's SD was over 1.5 times the other's, so each tail's p-value "
-                "was the larger of that test's and the one from inverting the {} interval ({})"
-            ).format(*NAMES[method])
-            text += f", from {other.n_resamples:,} resamples." if uses_resamples(method) else "."
+            text += _second_opinion_in_words(other)
         return f"{text} {report.software()}"
 
     def _heed(self, other: BootstrapResult, tails: Tails) -> None:
@@ -225,9 +221,9 @@ class PermutationResult(report.Printable):
         if other := self._second_opinion:
             of_interval = other.pvalue(0, self.alternative)
             notes += [
-                "  The smaller group varies more than the other, which can mislead a shuffle.",
+                "  One group, no larger than the other, varies more. That can mislead a shuffle.",
                 f"  So this is the larger of two p-values: {self._of_shuffles[0]:.2g} from the "
-                f"shuffles, and {of_interval:.2g} from the {other.interval().method} interval.",
+                f"shuffles, and {of_interval:.2g} from the default interval.",
             ]
         if not self.exact or self._errors.any():
             columns["Monte Carlo error"] = [report.rounded(error, error) for error in self._errors]
@@ -259,3 +255,21 @@ class PermutationResult(report.Printable):
             "estimate": observed,
         }
         return histogram(null[finite], **(defaults | options))
+
+
+def _second_opinion_in_words(other: BootstrapResult) -> str:
+    method = other.interval().method
+    text = (
+        " One group was no larger than the other and had over 1.5 times its SD, so each tail's "
+        "p-value was the larger of that test's and the one from inverting the {} interval ({})"
+    ).format(*NAMES[method])
+    if not uses_resamples(method):
+        return f"{text}."
+    text += f", from {other.n_resamples:,} resamples."
+    reach = highest_level(other._entries[0])
+    if other.pvalue(0) < 1.001 * (1 - reach):
+        text += (
+            f" At levels above {100 * reach:.4g}%, which the replicates don't reach, that interval "
+            "was extended to hold the Welch t interval (Welch, 1947)."
+        )
+    return text

@@ -12,11 +12,11 @@ from helpers.core import report
 from helpers.core.arguments import Floats, real, warn
 from helpers.core.calling import Function
 from helpers.core.undefined import leave_out_undefined
-from helpers.intervals import cautions, describing, formulas
+from helpers.intervals import cautions, describing
 from helpers.intervals.evidence import Evidence
 from helpers.intervals.findings import Design, Errors, Findings
 from helpers.intervals.interval import Interval
-from helpers.intervals.reading import Reading, p_value, read
+from helpers.intervals.reading import Reading, lacks_replicates, p_value, read
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -104,7 +104,8 @@ class BootstrapResult(report.Printable):
 
         `null` may be left out for a known comparison, or a plain mean or median: it is 1 for a
         ratio, and otherwise 0. The alternative "greater" is that the truth is above it, and "less"
-        that it is below. For B resamples, each tail's p-value is at least 1/(B + 1).
+        that it is below. If the interval rests on B resamples, a tail's p-value is at least
+        1/(B + 1). With few units it may be unable to go nearly so low.
         """
         nulls = [e.findings.null if null is None else real("null", null) for e in self._entries]
         if np.isnan(nulls).any():
@@ -145,7 +146,7 @@ class BootstrapResult(report.Printable):
     def lines(self) -> list[str]:
         columns = describing.summary(self._entries)
         footer = ["There are too few resamples for an interval. Raise n_resamples."]
-        if formulas.enough(max(entry.n_usable for entry in self._entries), 0.95):
+        if not lacks_replicates(self._entries, "auto", 0.95):
             readings = self._read()
             interval = self._interval(readings, 0.95)
             columns[interval.heading] = interval.ranges()

@@ -171,7 +171,7 @@ def test_intervals_nest_and_agree_with_the_p_value_at_every_level(n_values):
     result = boot([0] * 17 + [3, 4, 9, 20, 6, 2][:n_values])
     levels = [0.5, 0.8, 0.9, 0.95, 0.99, 0.998]
     found = [result.interval(confidence_level=level) for level in levels]
-    assert len({interval.method for interval in found}) == 1
+    assert len({interval.method for interval in found[:4]}) == 1
     assert [one.high for one in found] == sorted(one.high for one in found)
     limit = found[2].high
     assert result.pvalue(1.001 * limit, "less") <= 0.05 <= result.pvalue(0.999 * limit, "less")
@@ -269,3 +269,60 @@ def test_a_percentile_interval_of_an_odds_ratio_is_that_of_its_logarithm():
         boot(SKEWED, statistic=f).interval() for f in (stats.gmean, lambda x: np.log(x).mean())
     )
     assert np.log(list(ratio)) == approx(list(log), abs=1e-5)
+
+
+SEVEN = [-0.3, 2, 4, 9, 12, 3, 1]
+
+
+@pytest.mark.parametrize("n_resamples", [1000, 200_000])
+def test_seven_values_are_too_few_for_the_far_tail(n_resamples):
+    result = boot(SEVEN, n_resamples=n_resamples)
+    by_t = stats.ttest_1samp(SEVEN, 0)
+    assert result.interval().method == "expanded"
+    assert result.interval(confidence_level=0.99).low == approx(by_t.confidence_interval(0.99).low)
+    assert by_t.pvalue / 2 < result.pvalue() < 0.05
+    assert result.pvalue(-3) == approx(stats.ttest_1samp(SEVEN, -3).pvalue, rel=1e-3)
+
+
+def test_a_percentile_beyond_the_last_replicate_gives_way_to_t():
+    few, many = (boot(NORMAL[:12], n_resamples=n) for n in (500, 10_000))
+    assert few.interval(confidence_level=0.99).method == "student"
+    assert many.interval(confidence_level=0.99).method == "expanded"
+
+
+def test_the_far_tail_of_a_statistic_with_no_t_interval_is_left_open():
+    result = boot(NORMAL[:5] + 9, NORMAL[5:10], statistic=lambda x, y: np.median(x) - np.median(y))
+    assert np.isfinite([*result.interval()]).all()
+    assert np.isinf([*result.interval(confidence_level=0.99)]).all()
+    assert "Lower the level" in result.cautions[-1]
+    assert 2 / 252 < result.pvalue() < 0.05  # the chance that two such groups don't overlap
+
+
+def test_an_unknown_statistic_has_the_jackknife_for_its_far_tail():
+    assert boot(SEVEN, statistic=trimmed).interval(confidence_level=0.99).method == "jackknife_t"
+
+
+def test_a_t_limit_that_was_moved_out_is_said_to_be():
+    result = boot([0] * 17 + [3, 4, 20])
+    high = result.interval(confidence_level=0.998).high
+    assert high == result.interval("expanded_bca", 0.998).high
+    assert "upper limit moved out to the 100% percentile" in result.methods("auto", 0.998)
+
+
+@pytest.mark.parametrize("values", [events(3, 200), [50, 51, 53, 56]])
+def test_a_formula_owes_nothing_to_the_number_of_resamples(values):
+    few, many = (boot(values, n_resamples=n) for n in (20, 2000))
+    assert few.interval(confidence_level=0.9999) == many.interval(confidence_level=0.9999)
+    assert few.pvalue(0.5) == many.pvalue(0.5) < 1e-4
+    assert "95% CI" in str(few)
+
+
+@pytest.mark.parametrize(
+    "statistic, words",
+    [
+        (lambda x, y: 100 * (x.mean() / y.mean() - 1), "turned into -100 + 100 × exp(x)"),
+        (lambda x, y: x.mean() / y.mean(), "turned into exp(x)"),
+    ],
+)
+def test_the_sentence_gives_the_way_back_from_the_log_scale(statistic, words):
+    assert words in boot(SKEWED[:3], SKEWED[20:], statistic=statistic).methods()

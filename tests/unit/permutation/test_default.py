@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy import stats
 
 import helpers as hp
 from helpers.core.statistic import Statistic
@@ -115,3 +116,15 @@ def test_the_sentence_does_not_pass_off_the_second_interval_as_the_tests_own():
     sentence = hp.permutation_test([2.1, 3.4, 2.8], [1, 1.3, 0.8]).methods()
     assert "the Welch t interval (Welch, 1947)" in sentence
     assert "95%" not in sentence
+
+
+def test_a_small_group_that_varies_more_gives_no_tiny_p_value():
+    groups = [0.5, 1, 2, 3, 4, 9, 12], np.linspace(-1.5, 1.5, 30)
+    result = hp.permutation_test(*groups, rng=1)
+    assert result.pvalue > stats.ttest_ind(*groups, equal_var=False).pvalue / 2
+    assert "Welch t interval" in result.methods()
+
+
+def test_the_sentence_says_that_pairs_were_kept():
+    result = hp.permutation_test([1, 4, 6, 9], [0, 2, 7, 3], paired=True)
+    assert "flipping the sign of each pair's difference" in result.methods()
