@@ -70,6 +70,7 @@ from .teaching.plots import panels as panels
 from .teaching.plots import qq_plot as qq_plot
 from .teaching.showing import show as show
 from .teaching.sliders import slider as slider
+from .teaching.study_diagram import study_diagram as study_diagram
 from .teaching.style import DATA as DATA
 from .teaching.style import ESTIMATE as ESTIMATE
 from .teaching.style import HIGHLIGHT as HIGHLIGHT

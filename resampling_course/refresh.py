@@ -18,7 +18,7 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
-KEPT_CELL_METADATA = ("tags", "slideshow", "nbgrader")
+KEPT_CELL_METADATA = ("tags", "slideshow", "headline", "points", "nbgrader")
 FOLDED_TAG = "hide-input"
 
 

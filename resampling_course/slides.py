@@ -1,6 +1,7 @@
 """A lesson as a reveal.js deck in one file, laid out by its cells' slide types."""
 
 import html
+import re
 import sys
 from dataclasses import dataclass, field
 from importlib import resources, util
@@ -25,12 +26,14 @@ REVEAL_FILES = {
     "notes": "plugin/notes/notes.js",
 }
 PICTURE_KINDS = ("image/png", "image/jpeg")
+READING_TIME = re.compile(r"About \d+ minutes\.\s*")
 
 
 @dataclass
 class Slide:
     section: str
     is_question: bool = False
+    headline: str = ""
     parts: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -73,23 +76,39 @@ def make_slides(notebook: Any, name: str) -> list[Slide]:
         if (kind := _slide_type(cell)) == "skip":
             continue
         try:
-            content = _text(cell, kind) if cell.cell_type == "markdown" else _code(cell)
+            shown, spoken = _content(cell, kind)
         except ValueError as error:
             start = " ".join(cell.source.split())[:40]
             raise ValueError(f'{name}, cell {number} ("{start}"): {error}') from None
-        if not content:
+        headline = cell.metadata.get("headline", "")
+        if not (shown or spoken or headline):
             continue
         if kind == "slide" and cell.cell_type == "markdown" and cell.source.startswith("#"):
             slides.append(Slide(""))
             section = cell.source.splitlines()[0].lstrip("# ")
         elif (
-            kind in ("slide", "subslide")
+            headline
             or not slides
-            or (slides[-1].is_question and kind != "notes")
+            or (shown and (kind in ("slide", "subslide") or slides[-1].is_question))
         ):
-            slides.append(Slide(section, is_question(cell)))
-        (slides[-1].notes if kind == "notes" else slides[-1].parts).append(content)
+            slides.append(Slide(section, is_question(cell), headline))
+        slides[-1].parts += [shown] if shown else []
+        slides[-1].notes += [spoken] if spoken else []
     return slides
+
+
+def _content(cell: Any, kind: str) -> tuple[str, str]:
+    """What a cell puts on a slide, and what it puts in the speaker's notes."""
+    points = "\n".join(f"- {point}" for point in cell.metadata.get("points", []))
+    if cell.cell_type == "markdown":
+        shown, spoken = ("", _text(cell, kind)) if kind == "notes" else (_text(cell, kind), "")
+    elif kind != "notes":
+        shown, spoken = _code(cell) + _outputs(cell), ""
+    elif "headline" in cell.metadata:
+        shown, spoken = _outputs(cell), _code(cell)
+    else:
+        shown, spoken = "", _code(cell) + _outputs(cell)
+    return shown + (f'<div class="points">{_markdown(points)}</div>' if points else ""), spoken
 
 
 def _slide_type(cell: Any) -> str:
@@ -103,7 +122,9 @@ def _text(cell: Any, kind: str) -> str:
 
     # A deck travels without the other notebooks, and notes are read with nothing folded.
     text = LOCAL_LINK.sub(r"\1", static_markdown(cell))
-    return _markdown(text.replace("<details>", "<details open>") if kind == "notes" else text)
+    if kind == "notes":
+        return _markdown(text.replace("<details>", "<details open>"))
+    return _markdown(READING_TIME.sub("", text))
 
 
 def _markdown(text: str) -> str:
@@ -120,13 +141,15 @@ def _markdown(text: str) -> str:
 
 
 def _code(cell: Any) -> str:
-    """A cell's outputs go under its code, unless it is folded or it draws."""
-    outputs = [output for output in cell.get("outputs", []) if not is_controls(output)]
-    shown = "".join(map(_output, outputs))
+    """Code that is folded, or that draws, isn't shown."""
     is_folded = FOLDED_TAG in cell.metadata.get("tags", [])
-    if is_folded or any(map(_draws, outputs)) or not cell.source:
-        return shown
-    return highlight(cell.source, PythonLexer(), HtmlFormatter()) + shown
+    if is_folded or any(map(_draws, cell.get("outputs", []))) or not cell.source:
+        return ""
+    return highlight(cell.source, PythonLexer(), HtmlFormatter())
+
+
+def _outputs(cell: Any) -> str:
+    return "".join(_output(output) for output in cell.get("outputs", []) if not is_controls(output))
 
 
 def _draws(output: Any) -> bool:

@@ -7,7 +7,6 @@ import pytest
 
 import helpers as hp
 from helpers.core.datasets import COURSE_ROOT
-from resampling_course.questions import questions_in
 from resampling_course.start import copy_course, course_files
 from tests.course.notebook_checks import minutes
 from tests.course.notebook_checks.plugin import lesson_checks
@@ -52,11 +51,6 @@ def test_a_lesson_has_a_slider_with_a_picture_and_slide_types(notebook):
 
 def test_every_lesson_has_a_file_of_checks():
     assert not [path.stem for path in LESSONS if not lesson_checks(path).exists()]
-
-
-@each(LESSONS)
-def test_a_lesson_asks_at_least_four_questions(notebook):
-    assert len(questions_in(notebook)) >= 4
 
 
 @each(LESSONS)

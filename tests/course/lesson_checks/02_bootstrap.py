@@ -6,20 +6,38 @@ from scipy import stats
 import helpers as hp
 
 # With one seed, the lesson's loop, helpers and SciPy draw the same resamples.
-by_scipy = stats.bootstrap(
+law_by_scipy = stats.bootstrap(
     (lsat, gpa), hp.correlation, paired=True, n_resamples=10_000, method="percentile", rng=15
 )
-assert np.allclose(by_scipy.bootstrap_distribution, correlations)
-assert np.allclose(result.replicates, correlations)
+assert np.allclose(law_by_scipy.bootstrap_distribution, correlations)
+for_law = hp.bootstrap(lsat, gpa, statistic=hp.correlation, paired=True, rng=15)
+assert np.allclose(for_law.replicates, correlations)
 
 # The mice: whole numbers that the prose quotes, and what the interval holds.
 assert abs(means.std() / (days.std() / np.sqrt(7)) - 1) < 0.03
-assert [round(means.std()), round(s / np.sqrt(7))] == [23, 25]
+assert [round(means.std()), round(stats.sem(days))] == [23, 25]
 assert [round(low), round(high)] == [44, 134]
 assert np.sum((low <= days) & (days <= high)) == 2
-assert np.allclose(np.percentile(more_means, [2.5, 97.5]), [low, high], atol=2)
-assert ci.high - ci.low > 1.3 * (high - low)
-assert "studentized" in str(survival).lower()
+for_mice = hp.bootstrap(days, statistic=np.mean, rng=1).interval()
+assert (for_mice.method, round(for_mice.low), round(for_mice.high)) == ("studentized", 33, 165)
+assert for_mice.high - days.mean() > days.mean() - for_mice.low
+
+# The bootstrap works with 100 patients, fails with seven, and is corrected.
+for population, n, statistic, percentiles, least, most in [
+    (bilirubin, 100, np.median, [2.5, 97.5], 93, 97),
+    (bilirubin, 100, quartile_ratio, [2.5, 97.5], 93, 98),
+    (albumin, 7, np.mean, [2.5, 97.5], 85, 90),
+    (albumin, 7, np.mean, expanded_percentiles(7), 92, 96),
+]:
+    assert least <= int(measure_coverage(population, n, statistic, percentiles)[:-1]) <= most
+assert abs(stats.skew(albumin)) < 1 < stats.skew(bilirubin)
+assert expanded_percentiles(312)[0] > 2.4
+for_median = hp.bootstrap(bilirubin, statistic=np.median, rng=1).interval()
+assert for_median.method == "expanded"
+assert np.allclose([*for_median], [1.2, 1.8])
+for_seven = hp.bootstrap(days, statistic=np.mean, rng=1)
+by_hand = np.percentile(for_seven.replicates, expanded_percentiles(7))
+assert np.allclose([*for_seven.interval("expanded")], by_hand)
 
 # The slider: one sample's standard error is fairly near the truth, except with seven patients.
 for n, is_close in [(7, False), (30, True), (100, True)]:
@@ -27,22 +45,18 @@ for n, is_close in [(7, False), (30, True), (100, True)]:
     assert np.allclose(spreads, albumin.std(), rtol=0.35) == is_close
 
 # "About one in eight" percentile intervals miss.
-assert round(2000 / (2000 - hits)) == 8
+assert round(1 / (1 - contest["albumin", "percentile"].coverage)) == 8
 
 # The contest.
-percentile, t, default = (contest["albumin (g/dl)", 7, name] for name in methods)
+names = ["percentile", "expanded", "student", "studentized"]
+percentile, expanded, t, studentized = (contest["albumin", name] for name in names)
 assert abs(t.coverage - 0.95) < 0.015
-assert percentile.coverage < 0.9
-assert percentile.median_width < t.median_width < default.median_width
-percentile, t, default = (contest["bilirubin (mg/dl)", 7, name] for name in methods)
-assert percentile.coverage < t.coverage < default.coverage - 0.05
-assert default.coverage < 0.94
-assert default.median_width > 1.5 * t.median_width
-for measurement in populations:
-    large = [contest[measurement, 100, name] for name in methods]
-    widths = [test.median_width for test in large]
-    assert all(abs(test.coverage - 0.95) < 0.03 for test in large)
-    assert max(widths) < 1.25 * min(widths)
+assert abs(t.coverage - expanded.coverage) < 0.02
+assert percentile.median_width < t.median_width < studentized.median_width
+*others, studentized = (contest["bilirubin", name] for name in names)
+assert max(other.coverage for other in others) + 0.05 < studentized.coverage < 0.94
+assert studentized.median_width > 1.5 * max(other.median_width for other in others)
+assert np.isclose(geometric_mean(bilirubin), stats.gmean(bilirubin))
 
 # The median.
 assert set(medians) == set(days)
@@ -78,9 +92,15 @@ arms = hp.load_data("aspirin_trial").set_index("group")
 assert np.array_equal(aspirin, np.repeat([1, 0], arms.loc["aspirin"]))
 assert np.array_equal(placebo, np.repeat([1, 0], arms.loc["placebo"]))
 assert [round(1 / odds(aspirin)), round(1 / odds(placebo))] == [105, 57]
-assert np.allclose(np.percentile(ratios, [2.5, 97.5]), by_formula, atol=0.01)
+assert np.allclose(np.percentile(odds_ratios, [2.5, 97.5]), by_formula, atol=0.01)
 
 # The maximum.
 assert abs(np.mean(maxima == waits.max()) - (1 - (29 / 30) ** 30)) < 0.02
 assert wait_coverage["maximum"] == 0
 assert wait_coverage["upper quartile"] > 0.92
+
+# SciPy and R. Between seeds, each end moves by up to about 0.1.
+ours = hp.bootstrap(bilirubin, statistic=quartile_ratio, rng=1)
+assert np.allclose(by_scipy.confidence_interval, [*ours.interval("percentile")])
+assert abs(in_r["estimate"] - ours.estimate) < 0.005
+assert np.allclose([in_r["low"], in_r["high"]], [*ours.interval("percentile")], atol=0.1)

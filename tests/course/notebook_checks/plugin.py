@@ -1,5 +1,6 @@
 """Adds the course's own checks to every notebook that nbval collects."""
 
+import json
 import os
 
 import nbformat
@@ -7,6 +8,7 @@ import pytest
 from nbval.plugin import IPyNbCell, IPyNbFile
 
 from tests.course.notebook_checks import prose, questions, structure
+from tests.reference.lessons_in_r import stored_path
 
 CHECKS = {
     "run in order": structure.order_problems,
@@ -46,7 +48,9 @@ def last_cells(notebook_path):
     sources = {"sliders": VERIFY_SLIDERS}
     checks = lesson_checks(notebook_path)
     if notebook_path.parent.name == "notebooks" and checks.exists():
-        sources["lesson checks"] = checks.read_text("utf-8")
+        from_r = stored_path(notebook_path)
+        in_r = json.loads(from_r.read_bytes())["values"] if from_r.exists() else {}
+        sources["lesson checks"] = f"in_r = {in_r}\n{checks.read_text('utf-8')}"
     return sources
 
 

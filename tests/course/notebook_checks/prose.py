@@ -18,7 +18,9 @@ NUMBER = re.compile(
 NOT_CLAIMS = re.compile(
     r'<span class="(?:cited|invented)">.*?</span>|\]\([^)]*\)|https?://\S+', re.DOTALL
 )
+FENCED = re.compile(r"```(?:r|text|python)\n.*?```", re.DOTALL)
 POWER_OF_TEN = re.compile(r"\s*(?:×|\\times)\s*10\^\{?(-?\d+)\}?")
+UNCOMPUTED = re.compile(rf"{CHECKSUM_PREFIX}|1\. What was random")  # the diagram is prose too
 STRING_OR_COMMENT = re.compile(
     r"""'''.*?'''|\"\"\".*?\"\"\"|"[^"\n]*"|'[^'\n]*'|#[^\n]*""", re.DOTALL
 )
@@ -37,8 +39,11 @@ def evidence(notebook):
     """Printed numbers with their precision, and the exact numbers of the code."""
     found = set()
     for _, output in outputs(notebook):
-        lines = [line for line in text_of(output).splitlines() if CHECKSUM_PREFIX not in line]
+        lines = [line for line in text_of(output).splitlines() if not UNCOMPUTED.search(line)]
         found |= {(value, step) for _, value, step in numbers_in("\n".join(lines))}
+    for cell in notebook.cells:  # another test holds that R printed these
+        for block in FENCED.findall(cell.source):
+            found |= {(value, step) for _, value, step in numbers_in(block)}
     for cell in code_cells(notebook):
         code = re.sub(r"(?<=\d)_(?=\d)", "", STRING_OR_COMMENT.sub("", cell.source))
         for match, value, _ in numbers_in(code.replace("%", "").replace(",", ", ")):
@@ -54,6 +59,8 @@ def unsupported_numbers(notebook):
     known = evidence(notebook)
     passages = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]
     passages += [alt_text(output) for _, output in outputs(notebook)]
+    for cell in notebook.cells:
+        passages += [cell.metadata.get("headline", ""), *cell.metadata.get("points", [])]
     problems = []
     for passage in passages:
         for match, value, step in numbers_in(NOT_CLAIMS.sub(" ", passage)):

@@ -15,6 +15,11 @@ from resampling_course.questions import (
 
 MATHS = re.compile(r"\$[^$]+\$")
 MARKDOWN = re.compile(r"`|\*\S[^*]*\*|\]\(")
+REASON = re.compile(r"\b(because|since)\b|, (as|for) ", re.IGNORECASE)
+HEDGE = re.compile(
+    r"\b(about|almost|could|may|might|mostly|nearly|often|probably|roughly|usually)\b",
+    re.IGNORECASE,
+)
 FEWEST_FOR_A_PATTERN = 4
 
 
@@ -80,6 +85,8 @@ def winning_guesses(question):
         "the last option": question.options[-1].is_right,
         "the longest option": right > max(wrong),
         "the shortest option": right < min(wrong),
+        "the only hedged option": [bool(HEDGE.search(o.text)) for o in question.options]
+        == [option.is_right for option in question.options],
     }
     return [rule for rule, wins in rules.items() if wins]
 
@@ -91,6 +98,8 @@ def guessing_problems(notebook):
         right, wrong = lengths(question)
         if right > 1.5 * max(wrong) + 10:
             problems.append(f"The right option is far longer than the rest in: {question.stem}")
+        if len({bool(REASON.search(option.text)) for option in question.options}) > 1:
+            problems.append(f"Give every option a reason, or none, in: {question.stem}")
     if (total := len(questions)) >= FEWEST_FOR_A_PATTERN:
         allowed = min(total // 2, total // 3 + 2)  # chance alone wins about a third
         wins = Counter(rule for question in questions for rule in winning_guesses(question))
