@@ -97,7 +97,7 @@ def _recipe(reading: Reading) -> str:
         own = uncut[place]
         if _moved_out(reading)[place]:
             shares = formulas.percentiles(evidence, reading.choice.stands_in_for, reading.level)
-            text += f", but with the {side} limit moved out to the {_share(shares[place])} "
+            text += f", with the {side} limit moved out to the {_share(shares[place])} "
             text += "percentile of the replicates"
         elif np.isinf(end) and np.isfinite(own):
             text += f", but with the {side} limit left open, as it is the data's own extreme"

@@ -167,6 +167,15 @@ class Evidence:
             return False
         return self.varies and min(self.n_below, self.n_above) == 0
 
+    @property
+    def stops_at_zero(self) -> bool:
+        """Whether 0 is near, and yet no replicate reaches it, as for a square."""
+        if self.findings.noun or not self.is_finite or not self.varies:
+            return False
+        sizes = np.sign(self.estimate) * self.replicates
+        is_near = abs(self.estimate) < 2.5 * self.standard_error
+        return is_near and bool(0 < sizes.min() < 0.1 * np.median(sizes))
+
     def unlocated_ends(self, level: float) -> tuple[bool, bool]:
         """Whether each end is an untied extreme, beyond which the truth may lie at any distance."""
         low, high = (share > (1 - level) / 2 for share in self.findings.at_extremes)

@@ -124,7 +124,7 @@ def cross_validate(
         scheme += f", dealt {repeats} times"
     description = f"{learner.name}: {learner.rows.describe()}, {scheme}"
     return CrossValidationResult(
-        learner.y, np.array(predictions), deals, description, learner.predicts
+        learner.y, np.array(predictions), deals, unit_of_row, description, learner.predicts
     )
 
 
@@ -266,18 +266,30 @@ def _deal(
     return [check_labels(folds, rows, "folds")]
 
 
-def _auc_within_folds(y: Floats, predictions: Floats, deals: list[Rows]) -> float | None:
-    """Pooling would bias it, as a fold with more events leaves its model fewer to learn from."""
+def _auc_within_folds(
+    y: Floats, predictions: Floats, deals: list[Rows], unit_of_row: Rows
+) -> float | None:
+    """Pooling would bias it, as a fold with more events leaves its model fewer to learn from.
+
+    Two rows of one group aren't compared: a fold has far more such pairs than a population has.
+    """
+    if unit_of_row.max() + 1 < 2 * (deals[0].max() + 1):
+        return None
     areas = []
     for predicted, deal in zip(predictions, deals, strict=True):
-        table = pd.DataFrame({"fold": deal, "y": y, "risk": predicted}).dropna()
-        ranks = table.groupby("fold")["risk"].rank()
-        n, k, total = (
-            np.bincount(table["fold"], w) for w in (None, table["y"], ranks * table["y"])
-        )
-        has_both = (k > 0) & (k < n)
-        areas += ((total - k * (k + 1) / 2)[has_both] / (k * (n - k))[has_both]).tolist()
+        table = pd.DataFrame({"fold": deal, "unit": unit_of_row, "y": y, "risk": predicted})
+        counts = _pairs(table.dropna(), ["fold"]) - _pairs(table.dropna(), ["fold", "unit"])
+        areas += (counts["in order"] / counts["all"])[counts["all"] > 0].tolist()
     return float(np.mean(areas)) if areas else None
+
+
+def _pairs(table: pd.DataFrame, within: list[str]) -> pd.DataFrame:
+    """For each fold, its pairs of an event and a non-event, and those that are ranked rightly."""
+    ranks = table.groupby(within)["risk"].rank()
+    sums = table.assign(n=1, ranks=ranks * table["y"]).groupby(within).sum()
+    k = sums["y"]
+    pairs = pd.DataFrame({"all": k * (sums["n"] - k), "in order": sums["ranks"] - k * (k + 1) / 2})
+    return pairs.groupby("fold").sum()
 
 
 class CrossValidationResult(report.Printable):
@@ -288,8 +300,8 @@ class CrossValidationResult(report.Printable):
         error_rate: For a classifier, the proportion of wrong calls, where a risk above a half
             calls the event. Otherwise None.
         auc: For a yes/no outcome, the chance that an event gets a higher prediction than a
-            non-event, averaged over the folds that hold both. It is None if no fold does, as in
-            leave-one-out, and for a classifier that gives no risks.
+            non-event of another group, averaged over the folds that hold both. It is None with
+            under two rows or groups to a fold, and for a classifier that gives no risks.
         r2: 1 − mse / (the variance of the response). Below 0, the overall mean does better.
         predictions: Each row's held-out prediction; with repeats, one row of them per repeat.
         mse_by_repeat: The mean squared error of each repeat.
@@ -297,12 +309,14 @@ class CrossValidationResult(report.Printable):
     """
 
     auc: float | None = None
+    _ranks_groups = False
 
     def __init__(
         self,
         y: Floats,
         predictions: Floats,
         deals: list[Rows],
+        unit_of_row: Rows,
         description: str,
         predicts: Prediction,
     ) -> None:
@@ -327,7 +341,8 @@ class CrossValidationResult(report.Printable):
         if predicts != "values":
             self.error_rate = float(np.mean((predictions > 0.5) != y, where=made))
         if predicts != "calls" and np.isin(y, (0, 1)).all():
-            self.auc = _auc_within_folds(y, predictions, deals)
+            self.auc = _auc_within_folds(y, predictions, deals, unit_of_row)
+            self._ranks_groups = bool(unit_of_row.max() + 1 < len(y))
         self.r2 = np.nan
         scored = np.broadcast_to(y, made.shape)[made]
         if np.ptp(scored) > 0:
@@ -344,7 +359,8 @@ class CrossValidationResult(report.Printable):
 
     def methods(self) -> str:
         """What was done, in sentences for a paper."""
-        auc = "" if self.auc is None else " The AUC was averaged within folds."
+        pairs = ", from pairs of rows in different groups" * self._ranks_groups
+        auc = "" if self.auc is None else f" The AUC was averaged within folds{pairs}."
         return (
             f"We cross-validated (Stone, 1974) {self._description}. The "
             f"{SCORE_NAMES[self._predicts]} pools all the held-out predictions.{auc} "
@@ -364,6 +380,8 @@ class CrossValidationResult(report.Printable):
             columns[SCORE_NAMES["calls"]] = [f"{self.error_rate:.3f}"]
         if self.auc is not None:
             columns["AUC, within folds"] = [f"{self.auc:.3f}"]
+        elif self._ranks_groups:
+            columns["AUC, within folds"] = ["needs two or more groups to a fold; use fewer folds"]
         columns["R²"] = [f"{self.r2:.3f}"]
         if self.n_undefined:
             columns["undefined, left out"] = [f"{self.n_undefined:,}"]

@@ -110,8 +110,10 @@ class PermutationResult(report.Printable):
         if len(self._estimate) > 1:
             raise ValueError("An interval from a test needs a statistic that returns one number.")
         method = "newcombe"
+        name = "CI"
         if (ends := self._inversion.by_score(level)) is None:
             method = "inverted test"
+            name = "CI for the shift"
             ends = self._inversion.ends(level, outcome)
         low, high = ends.tolist()
         if self._second_opinion:
@@ -121,7 +123,7 @@ class PermutationResult(report.Printable):
             high = max(high, other.high)
             method += f" and {other.method}"
         sizes = [size for size in (high - low, abs(low), abs(high), 0) if np.isfinite(size)]
-        return Interval(low, high, method, level, np.array([sizes[0] / 100]))
+        return Interval(low, high, method, level, np.array([sizes[0] / 100]), name)
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each entry: its estimate, what was tested, and its p-values."""

@@ -326,3 +326,15 @@ def test_a_formula_owes_nothing_to_the_number_of_resamples(values):
 )
 def test_the_sentence_gives_the_way_back_from_the_log_scale(statistic, words):
     assert words in boot(SKEWED[:3], SKEWED[20:], statistic=statistic).methods()
+
+
+@pytest.mark.parametrize("fold", [np.square, np.abs])
+def test_a_statistic_that_cannot_pass_zero_has_no_p_value_against_it(fold, rng):
+    x, y = rng.normal(size=(2, 80))
+
+    def folded(x, y):
+        return fold(np.corrcoef(x, y)[0, 1])
+
+    with pytest.raises(ValueError, match="never pass it"):
+        boot(x, y, statistic=folded, paired=True).pvalue(0)
+    assert boot(x, x + y, statistic=folded, paired=True).pvalue(0) < 0.01

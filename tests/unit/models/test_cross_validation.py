@@ -181,7 +181,6 @@ def visits(rng):
 @pytest.mark.parametrize("by_name", [True, False])
 def test_groups_lie_whole_in_a_fold_and_the_auc_is_averaged_within_folds(by_name, visits):
     from sklearn.linear_model import LogisticRegression
-    from sklearn.metrics import roc_auc_score
 
     held_out = []
 
@@ -194,7 +193,9 @@ def test_groups_lie_whole_in_a_fold_and_the_auc_is_averaged_within_folds(by_name
     data, groups = (visits, "patient") if by_name else (visits[["x", "y"]], visits.patient)
     result = hp.cross_validate(Spy(), data, response="y", groups=groups, folds=5, repeats=2, rng=1)
     assert [fold.patient.value_counts().tolist() for fold in held_out] == [[3] * 8] * 10
-    assert result.auc == approx(np.mean([roc_auc_score(fold.y, fold.risk) for fold in held_out]))
+    pairs = [fold.merge(fold, how="cross").query("y_x > y_y") for fold in held_out]
+    pairs = [own[own.patient_x != own.patient_y] for own in pairs]
+    assert result.auc == approx(np.mean([np.mean(own.risk_x > own.risk_y) for own in pairs]))
     assert result.to_frame()["auc"].item() == result.auc
     assert "40 whole groups" in result.methods()
 
@@ -218,3 +219,13 @@ def test_folds_spread_the_events(rng):
         assert result.n_undefined == 0
     with pytest.raises(ValueError, match="at least two folds"):
         hp.cross_validate(LogisticRegression(), (x, np.arange(60) < 1), folds=5)
+
+
+def test_the_auc_of_groups_counts_only_pairs_from_different_groups(rng):
+    ward = np.arange(600) // 30
+    x = np.linspace(-2, 2, 20)[ward]
+    wards = pd.DataFrame({"x": x, "y": 1 * (rng.random(600) < 1 / (1 + np.exp(-1.5 * x)))})
+    gaps = x[wards.y == 1, None] - x[wards.y == 0]
+    result = hp.cross_validate("y ~ x", wards, groups=ward, folds=5, repeats=20, rng=1)
+    assert result.auc == approx(np.mean(gaps[gaps != 0] > 0), abs=0.03)
+    assert hp.cross_validate("y ~ x", wards, groups=ward, folds="loo").auc is None

@@ -128,3 +128,8 @@ def test_a_small_group_that_varies_more_gives_no_tiny_p_value():
 def test_the_sentence_says_that_pairs_were_kept():
     result = hp.permutation_test([1, 4, 6, 9], [0, 2, 7, 3], paired=True)
     assert "flipping the sign of each pair's difference" in result.methods()
+
+
+def test_the_interval_of_any_statistic_says_that_it_is_for_a_shift():
+    result = hp.permutation_test(*groups((9, 9), (1, 1), 2), statistic=lambda x, y: x.sum(), rng=1)
+    assert str(result.interval()).startswith("95% CI for the shift")
