@@ -43,3 +43,14 @@ assert abs(patients["y"].mean() - 0.25) < 3 * np.sqrt(0.25 * 0.75 / 8000)
 by_helpers = hp.bivariate_normal(10_000, means=(0, 10), sds=(1, 4), correlation=0.5, rng=10)
 assert np.allclose(pairs, by_helpers)
 pd.testing.assert_frame_equal(read_back, pairs)
+
+# The recall question on Python.
+pulse = np.array([72, 104, 88, 110])
+assert [np.mean(pulse[pulse > 100]), np.mean(pulse > 100), np.sum(pulse > 100)] == [107, 0.5, 2]
+
+# SciPy and R. Two simulations may differ by three standard errors of their difference.
+allowed = 3 * np.sqrt(2 * 0.81 * 0.19 / 10_000)
+for answer in simulated, by_formula, in_r["success"]:
+    assert abs(answer - success_rate(means)) < allowed
+assert abs(in_r["truth"] - truth) < 0.0005
+assert abs(in_r["standard_error"] - means.std()) < 0.0005 + 3 * means.std() / np.sqrt(10_000)

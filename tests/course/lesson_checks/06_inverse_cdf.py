@@ -15,6 +15,25 @@ assert (liver["outcome"] == "transplant").sum() == 19
 # The slider's axis holds all ten draws at its most spread-out setting.
 assert weibull_inverse(heights, 0.75, 12).max() < times.max()
 
+# The error gives 73 early deaths for 54. It is a Weibull whose shape is 1 / shape.
+early = [np.sum(way(places, shape, scale) <= 3) for way in (weibull_inverse, wrong_inverse)]
+exact = 300 * stats.weibull_min.cdf(3, [shape, 1 / shape], scale=scale)
+assert early == list(exact.round()) == [54, 73]
+assert abs(early[1] / early[0] - 4 / 3) < 0.03
+
+# The patients give 57, by SciPy and by hand. The Weibull is within their chance error.
+death_times = np.unique(years[died & (years <= 3)])
+alive = np.prod([1 - np.sum(died & (years == t)) / np.sum(years >= t) for t in death_times])
+assert np.isclose(kaplan_meier.evaluate(3), 1 - alive)
+assert round(300 * (1 - alive)) == 57
+assert abs(1 - alive - survival.cdf(3)) < np.sqrt(alive * (1 - alive) / 312)
+gaps = kaplan_meier.evaluate(followed) - survival.cdf(followed)
+assert np.abs(gaps[followed <= 3]).max() < 0.02
+widest_at = followed[np.abs(gaps).argmax()]
+assert widest_at > 10
+assert np.mean(years > widest_at) < 0.1
+assert np.sum(np.diff(np.sign(gaps)) != 0) > 3
+
 # The rehearsals: a known curve gives a binomial count, and refitting widens its range.
 known = np.percentile(deaths, [2.5, 97.5])
 refitted = np.percentile(deaths_refitted, [2.5, 97.5])
@@ -40,13 +59,22 @@ assert np.allclose([gamma.mean(), gamma.std()], [bilirubin.mean(), bilirubin.std
 assert abs(gamma.cdf(bilirubin.min()) - 0.25) < 0.03
 
 # The KS test.
-assert stats.kstest(slipped, meant.cdf).pvalue < 0.05 < stats.kstest(correct, meant.cdf).pvalue
+assert stats.kstest(wrong, meant.cdf).pvalue < 0.05 < stats.kstest(correct, meant.cdf).pvalue
 assert all(abs(rejected[n, "correct"] - 0.05) < 0.03 for n in (50, 1000))
-assert rejected[50, "with the slip"] < 0.25
-assert rejected[1000, "with the slip"] > 0.98
+assert rejected[50, "wrong"] < 0.25
+assert rejected[1000, "wrong"] > 0.98
 
-# The rounded table never reaches its last group, and the mended one does.
+# The rounded table never reaches its last group, and the corrected one does.
 assert table_inverse(0.999999, groups, printed) == "65 to 74"
 assert abs(np.mean(ages == "75 and over") - chances[4]) < 0.002
 
 assert abs(new_link - link) < 0.04
+
+# SciPy and R. The ends are whole numbers, which can move by one between seeds.
+assert np.allclose([its_shape, its_scale], [shape, scale], rtol=1e-3)
+assert np.allclose([in_r["shape"], in_r["scale"]], [shape, scale], rtol=0, atol=0.005)
+assert abs(in_r["kaplan_meier"] - 300 * kaplan_meier.evaluate(3)) < 0.005
+for mean in counts.mean(), in_r["mean"]:
+    assert abs(mean - np.mean(deaths)) < 3 * np.std(deaths) * np.sqrt(2 / 4000)
+for ends in np.percentile(counts, [2.5, 97.5]), [in_r["low"], in_r["high"]]:
+    assert np.allclose(ends, known, atol=1)
