@@ -18,12 +18,23 @@ assert np.isclose(stats.sem(pseudo_values), se)
 assert np.all(np.abs(replicates) < 0.2)
 assert estimate - margin < -0.2
 assert abs(by_helpers.bias) < se / 4
+assert round(effects.mean()) == 6342
+assert round(volunteers[:, 0].mean()) == -452
+assert estimate + margin < 0.2
+assert round(-1 / estimate) == 14
+
+# The simulated population resembles the volunteers, and the interval covers as it claims.
+assert np.allclose(volunteers.mean(axis=0), [-450, 6300], rtol=0.02)
+assert np.allclose(volunteers.std(axis=0, ddof=1), [2000, 2800], rtol=0.02)
+assert round(hp.correlation(*volunteers.T), 1) == -0.6
+assert abs(hits / 2000 - 0.9) < 0.02
 
 # The contest.
+assert np.isclose(contest["formula"][1], contest["jackknife"][1], rtol=0.05)
 assert abs(contest["jackknife"][0] - 0.9) < 0.02
-assert abs(contest["textbook formula"][0] - 0.9) < 0.02
-assert contest["bootstrap percentile"][0] < 0.86
-assert contest["bootstrap percentile"][1] < contest["jackknife"][1]
+assert abs(contest["formula"][0] - 0.9) < 0.02
+assert contest["percentile"][0] < 0.86
+assert contest["percentile"][1] < contest["jackknife"][1]
 
 # The babies, and the slider.
 without_each = jackknife(babies, slope)
@@ -36,7 +47,9 @@ assert with_invented[160] > slope(babies) + 0.5
 
 # The median.
 assert set(jackknife(effects, np.median)) == set(np.sort(effects)[3:5])
-assert np.isclose(by_jackknife[0], jackknife_se(jackknife(studies[0], np.median)))
+middle_gaps = np.diff(np.sort(studies)[:, 49:51]).ravel()
+assert np.allclose(by_jackknife, np.sqrt(99) * middle_gaps / 2)
+assert max(by_jackknife) > 3 * true_se
 assert abs(np.mean(np.abs(np.log2(by_jackknife / true_se)) > 1) - 0.5) < 0.07
 assert np.mean(np.abs(np.log2(by_bootstrap / true_se)) > 1) < 0.03
 assert abs(np.mean((by_jackknife / true_se) ** 2) - 2) < 0.6
@@ -45,14 +58,25 @@ assert np.ptp(ranges["leave out half"]) < np.ptp(ranges["leave out one"]) / 2
 
 # The correction for bias.
 assert np.isclose(corrected(scores, np.var), np.var(scores, ddof=1))
-assert abs(np.mean(mended) - ratio(cities)) < (np.mean(plain) - ratio(cities)) / 2
+assert abs(np.mean(after_correction) - ratio(cities)) < (np.mean(plain) - ratio(cities)) / 2
 
 # Extremes and tiny samples.
-assert all(abs(coverage - 2 / 3) < 0.04 for coverage in of_maximum.values())
+# The top two gaps of a uniform sample are exchangeable, which gives the exact coverage.
+for size, coverage in of_maximum.items():
+    gaps_reached = stats.t.ppf(0.975, size - 1) * (size - 1) / size
+    exact = gaps_reached / (1 + gaps_reached)
+    assert abs(exact - 2 / 3) < 0.04
+    assert abs(coverage - exact) < 3 * np.sqrt(exact * (1 - exact) / 2000)
 assert of_variance[4] < of_variance[10] < of_variance[50]
 assert of_variance[50] > 0.9
 
 # Several rows for each child.
-assert np.isclose(children_out[0], jackknife_se(jackknife(x_rays[0], np.mean)))
-assert rows_out.max() < se_of_design
-assert abs(children_out.mean() / se_of_design - 1) < 0.03
+assert np.isclose(children_out[-1], stats.sem(x_rays.mean(axis=1)))
+assert max(rows_out) < se_of_design
+assert abs(np.mean(children_out) / se_of_design - 1) < 0.03
+
+# The libraries and R use no random numbers, and R rounds to three decimals.
+ours = [estimate - margin, estimate + margin]
+assert np.allclose(by_scipy, ours)
+assert np.allclose([in_r["estimate"], in_r["se"]], [estimate, se], atol=0.0005)
+assert np.allclose([in_r["low"], in_r["high"]], ours, atol=0.0005)

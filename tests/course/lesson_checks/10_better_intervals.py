@@ -13,7 +13,7 @@ assert np.allclose([*result.interval("studentized")], [low, high], rtol=0.01)
 assert np.allclose([*result.interval()], [low, high], rtol=0.01)
 assert result.interval().method == "studentized"
 assert np.round([*result.interval()]).tolist() == [47, 292]
-assert 90 < high - t_ends[1] < 110
+assert 90 < high - result.interval("percentile").high < 110
 for name, by_hand in [("normal", normal), ("basic", basic), ("expanded_bca", expanded_bca)]:
     assert np.allclose([*result.interval(name)], by_hand, rtol=0.005)
 by_scipy = stats.bootstrap((hours,), np.mean, n_resamples=10_000, method="bca", rng=10)
@@ -78,3 +78,12 @@ alike, unequal = rejections.values()
 assert abs(alike["permutation test"] - 0.05) < 0.015
 assert min(alike["bootstrap test"], alike["ordinary t test"]) > 0.07
 assert np.allclose(list(unequal.values()), 0.05, atol=0.015)
+
+# SciPy and R. Allow three SDs of the difference between two runs of 10,000 resamples.
+runs = [[*hp.bootstrap(hours, statistic=np.mean, rng=seed).interval()] for seed in range(30)]
+allowed = 3 * np.sqrt(2) * np.std(runs, axis=0)
+for theirs in scipy_ends, np.array([in_r["low"], in_r["high"]]):
+    assert np.all(np.abs(theirs - [low, high]) < allowed)
+assert allowed[1] > 2 * allowed[0]
+assert np.allclose(scipy_risk, wilson(0, 20), atol=1e-4)
+assert abs(in_r["highest_risk"] - wilson(0, 20)[1]) < 0.005

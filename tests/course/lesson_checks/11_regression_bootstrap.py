@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
+from scipy import stats
 
 import helpers as hp
 
@@ -72,3 +73,14 @@ assert np.mean(~has_strange) > 1 / 3
 assert strange["case"][~has_strange].mean() > 0.5 > 0 > strange["case"][has_strange].mean()
 assert round(np.ptp(studentized) / np.ptp(np.percentile(case_slopes, [2.5, 97.5]))) == 2
 assert np.mean(np.array(has_lightest)[np.array(t_values) < multipliers[1]]) < 0.1
+assert births["low_birth_weight"].mean() > 0.3
+
+# statsmodels and R agree with the robust t interval by hand. R rounds to two decimals.
+by_hand = slope(birth, later) + stats.t.ppf([0.025, 0.975], 12) * standard_errors(birth, later)[1]
+assert np.allclose(by_statsmodels, by_hand)
+assert abs(in_r["slope"] - slope(birth, later)) < 0.005
+assert np.allclose([in_r["robust_low"], in_r["robust_high"]], by_hand, atol=0.005)
+
+# Each end has a Monte Carlo error of about 0.009, so two runs differ by under 0.04.
+for theirs in by_scipy.confidence_interval, [in_r["case_low"], in_r["case_high"]]:
+    assert np.allclose(theirs, np.percentile(case_slopes, [2.5, 97.5]), atol=0.04)
