@@ -9,20 +9,21 @@ import helpers as hp
 from helpers.core.datasets import COURSE_ROOT
 
 entries = json.loads((COURSE_ROOT / "tests/reference/clinical.json").read_text("utf-8"))["entries"]
-in_r = {entry["id"]: entry for entry in entries}
+clinical = {entry["id"]: entry for entry in entries}
 
 
 def agrees_with_r(entry, n_resamples, **found):
     """R's tolerances are for 10,000 resamples."""
-    tolerances = in_r[entry].get("tolerance") or in_r[entry]["tolerance_if_simulated"]
+    tolerances = clinical[entry].get("tolerance") or clinical[entry]["tolerance_if_simulated"]
     return all(
-        abs(value - in_r[entry]["values"][name]) < tolerances[name] * np.sqrt(10_000 / n_resamples)
+        abs(value - clinical[entry]["values"][name])
+        < tolerances[name] * np.sqrt(10_000 / n_resamples)
         for name, value in found.items()
     )
 
 
 # Pancreatitis. R's score interval for the difference is Miettinen and Nurminen's, a close relative.
-risks = in_r["pancreatitis_risks"]["values"]
+risks = clinical["pancreatitis_risks"]["values"]
 assert risk_difference(trial) == pytest.approx(risks["difference"])
 assert list(difference.interval()) == pytest.approx(
     [risks["difference_low"], risks["difference_high"]], abs=0.001
@@ -34,7 +35,7 @@ assert [round(-1000 * difference.estimate), round(risks["nnt"])] == [78, 13]
 assert by_site["risk"]["michigan"] > 2 * by_site["risk"]["indiana"]
 assert shuffled.groupby("site")["treated"].sum().equals(trial.groupby("site")["treated"].sum())
 assert test.pvalue == pytest.approx(
-    in_r["pancreatitis_stratified_test"]["values"]["p_two_sided_doubled"]
+    clinical["pancreatitis_stratified_test"]["values"]["p_two_sided_doubled"]
 )
 assert agrees_with_r("pancreatitis_difference_by_site", 2000, se=within_sites.standard_error)
 assert list(within_sites.interval()) == pytest.approx(list(difference.interval()), abs=0.005)
@@ -43,7 +44,7 @@ assert list(within_sites.interval()) == pytest.approx(list(difference.interval()
 assert [len(students), len(schools), schools["pair"].nunique()] == [3821, 39, 19]
 assert round(1000 * by_school.estimate) == 47
 assert by_student.pvalue == pytest.approx(
-    in_r["school_student_test"]["values"]["p_two_sided_doubled"]
+    clinical["school_student_test"]["values"]["p_two_sided_doubled"]
 )
 assert agrees_with_r("school_cluster_test_pooled", 4999, p_two_sided_doubled=by_school.pvalue)
 assert 3 < by_school.replicates.std() / by_student.replicates.std() < 4
@@ -86,8 +87,21 @@ unpaired = hp.permutation_test(*rates.values(), paired=False, rng=1)
 assert abs(unpaired.pvalue - school_test.pvalue) < 0.1
 
 # Standardisation.
-assert adjusted.estimate == pytest.approx(in_r["pancreatitis_standardised"]["values"]["difference"])
+assert adjusted.estimate == pytest.approx(
+    clinical["pancreatitis_standardised"]["values"]["difference"]
+)
 assert agrees_with_r(
     "pancreatitis_standardised_bootstrap", 1000, difference_se=adjusted.standard_error
 )
 assert adjusted.standard_error == pytest.approx(within_sites.standard_error, rel=0.08)
+
+# The standard tools. An end of an interval has a Monte Carlo error of 2.7 SEs / sqrt(resamples).
+assert list(newcombe) == pytest.approx(list(difference.interval()))
+assert by_formula.pvalue == pytest.approx(test.pvalue, abs=0.001)
+assert in_r["p"] == pytest.approx(test.pvalue, abs=0.00005)
+assert in_r["difference"] == pytest.approx(pairs.estimate, abs=0.00005)
+assert difference_in_pairs(np.arange(19)) == pytest.approx(pairs.estimate)
+allowed = 4 * 2.7 * pairs.standard_error * np.sqrt(1 / 2000 + 1 / 10_000)
+for low, high in by_scipy.confidence_interval, (in_r["low"], in_r["high"]):
+    assert [low, high] == pytest.approx(list(pairs.interval("percentile")), abs=allowed)
+    assert pairs.interval().low < low < high < pairs.interval().high

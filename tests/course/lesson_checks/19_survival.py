@@ -10,7 +10,7 @@ import helpers as hp
 from helpers.core.datasets import COURSE_ROOT
 
 entries = json.loads((COURSE_ROOT / "tests/reference/clinical.json").read_text("utf-8"))["entries"]
-in_r = {entry["id"]: entry for entry in entries}
+clinical = {entry["id"]: entry for entry in entries}
 
 
 def assert_agrees_with_r(entry, n_resamples=None, **found):
@@ -18,8 +18,8 @@ def assert_agrees_with_r(entry, n_resamples=None, **found):
     for name, value in found.items():
         tolerance = None
         if n_resamples:
-            tolerance = in_r[entry]["tolerance"][name] * np.sqrt(10_000 / n_resamples)
-        expected = float(in_r[entry]["values"][name])
+            tolerance = clinical[entry]["tolerance"][name] * np.sqrt(10_000 / n_resamples)
+        expected = float(clinical[entry]["values"][name])
         assert value == pytest.approx(expected, abs=tolerance), (entry, name, value)
 
 
@@ -52,7 +52,7 @@ for name, arm in colon.groupby("treatment"):
         f"{name}_median": median_survival(*pair),
     }
     assert_agrees_with_r("colon_kaplan_meier", **found)
-greenwood = in_r["colon_kaplan_meier"]["values"]["levamisole_fluorouracil_survival_se"]
+greenwood = clinical["colon_kaplan_meier"]["values"]["levamisole_fluorouracil_survival_se"]
 assert alive.standard_error == pytest.approx(greenwood, rel=0.08)
 assert_agrees_with_r(
     "colon_median_bootstrap", 4000, share_not_reached=np.isinf(medians.replicates).mean()
@@ -118,3 +118,28 @@ assert abs(np.mean(holds["simultaneous band"]) - 0.95) < 0.04
 # The small trial.
 assert small.interval().low < -0.2 < 0.4 < small.interval().high
 assert (hp.load_data("leukaemia_remission")["group"] != "maintained").sum() == 12
+
+# Past the end of follow-up, the function repeats the curve's last value.
+assert survival_at(weeks, relapsed, 1000) == kaplan_meier(weeks, relapsed)[1][-1]
+
+# Censoring the deaths overstates relapse. At equal rates, half of the patients ever relapse.
+relapse, death = np.random.default_rng(0).exponential(size=(2, 5000))
+overstated = 1 - survival_at(np.minimum(relapse, death), relapse < death, 2)
+assert np.mean(relapse < death) < 0.55 < 0.8 < overstated
+
+# The standard tools. An end of an interval has a Monte Carlo error of 2.7 SEs / sqrt(resamples).
+assert area_between(on_drugs, on_observation) == pytest.approx(gain.estimate)
+assert in_r["gain"] == pytest.approx(gain.estimate, abs=0.05)
+allowed = 4 * 2.7 * gain.standard_error / np.sqrt(4000)
+assert [in_r["low"], in_r["high"]] == pytest.approx(list(gain.interval()), abs=allowed)
+assert list(by_scipy.confidence_interval) == pytest.approx(
+    list(gain.interval()), abs=allowed * np.sqrt(1 + 4000 / 2000)
+)
+assert list(gain.interval()) == pytest.approx(list(gain.interval("percentile")), abs=2)
+by_arm = [
+    stats.CensoredData.right_censored(follow_up[rows], censored[rows])
+    for rows in (on_drugs, on_observation)
+]
+assert stats.logrank(*by_arm).statistic ** 2 == pytest.approx(
+    log_rank_chi_square("levamisole_fluorouracil")
+)

@@ -9,7 +9,7 @@ import helpers as hp
 from helpers.core.datasets import COURSE_ROOT
 
 entries = json.loads((COURSE_ROOT / "tests/reference/clinical.json").read_text("utf-8"))["entries"]
-in_r = {entry["id"]: entry for entry in entries}
+clinical = {entry["id"]: entry for entry in entries}
 
 
 def assert_agrees_with_r(entry, n_resamples=None, **found):
@@ -17,8 +17,8 @@ def assert_agrees_with_r(entry, n_resamples=None, **found):
     for name, value in found.items():
         tolerance = None
         if n_resamples:
-            tolerance = in_r[entry]["tolerance"][name] * np.sqrt(10_000 / n_resamples)
-        expected = float(in_r[entry]["values"][name])
+            tolerance = clinical[entry]["tolerance"][name] * np.sqrt(10_000 / n_resamples)
+        expected = float(clinical[entry]["values"][name])
         assert value == pytest.approx(expected, abs=tolerance), (entry, name, value)
 
 
@@ -96,3 +96,14 @@ for n in 17, 100:
 assert limit_coverage[17, "people, percentile"] < 0.89 < limit_coverage[100, "people, percentile"]
 readings = hp.load_data("peak_flow").groupby("person")["mini_wright_l_min"]
 assert round(np.sqrt(readings.var().mean())) == 20
+
+# The standard tools. An end of an interval has a Monte Carlo error of 2.7 SEs / sqrt(resamples).
+assert grade_minus_s100b(*by_outcome) == pytest.approx(together.estimate)
+allowed = 4 * 2.7 * together.standard_error * np.sqrt(1 / 1000 + 1 / 10_000)
+assert list(by_scipy.confidence_interval) == pytest.approx(
+    list(together.interval("percentile")), abs=allowed
+)
+assert [in_r["grade"], in_r["s100b"], in_r["low"], in_r["high"]] == pytest.approx(
+    [grade_area.estimate, area.estimate, *by_delong], abs=0.0005
+)
+assert np.mean(by_delong) == pytest.approx(together.estimate)

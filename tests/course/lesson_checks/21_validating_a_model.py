@@ -10,7 +10,7 @@ import helpers as hp
 from helpers.core.datasets import COURSE_ROOT
 
 entries = json.loads((COURSE_ROOT / "tests/reference/clinical.json").read_text("utf-8"))["entries"]
-in_r = {entry["id"]: entry for entry in entries}
+clinical = {entry["id"]: entry for entry in entries}
 
 
 def assert_agrees_with_r(entry, n_resamples=None, **found):
@@ -18,8 +18,8 @@ def assert_agrees_with_r(entry, n_resamples=None, **found):
     for name, value in found.items():
         tolerance = None
         if n_resamples:
-            tolerance = in_r[entry]["tolerance"][name] * np.sqrt(10_000 / n_resamples)
-        expected = float(in_r[entry]["values"][name])
+            tolerance = clinical[entry]["tolerance"][name] * np.sqrt(10_000 / n_resamples)
+        expected = float(clinical[entry]["values"][name])
         assert value == pytest.approx(expected, abs=tolerance), (entry, name, value)
 
 
@@ -71,7 +71,7 @@ assert_agrees_with_r(
     external_observed=y[away].mean(),
     external_slope=calibration_slope(indiana_model, x[away], y[away]),
 )
-shift = in_r["pancreatitis_model"]["values"]["external_intercept"]
+shift = clinical["pancreatitis_model"]["values"]["external_intercept"]
 assert updated[0] - indiana_model[0] == pytest.approx(shift, abs=0.001)
 assert ratio.interval().low > 1
 
@@ -87,3 +87,33 @@ assert by_plan[1] > by_plan[2]
 bias = misses.mean()
 assert -bias["apparent"] / 2 < bias["cross-validation"] < 0 < bias["optimism bootstrap"]
 assert bias["optimism bootstrap"] < bias["apparent"] / 2
+
+# Pooling the folds is the main reason why cross-validation is too low.
+replay = np.random.default_rng(2)
+lost_by_pooling = []
+fold = np.arange(150) % 10
+for _ in range(150):
+    rows = replay.choice(1613, size=150)
+    some_x, some_y = smokers_x[rows], smokers_y[rows]
+    within_folds = []
+    for k in range(10):
+        if np.ptp(some_y[fold == k]) > 0:
+            built = fit_logistic(some_x[fold != k], some_y[fold != k])
+            within_folds.append(c_statistic(built, some_x[fold == k], some_y[fold == k]))
+    lost_by_pooling.append(np.mean(within_folds) - ten_fold_c(some_x, some_y))
+assert np.mean(lost_by_pooling) > -bias["cross-validation"] / 2
+
+# The slider's first sample holds few deaths, and all of its dots lie above the diagonal.
+rows = np.random.default_rng(4).choice(1613, size=100)
+assert smokers_y[rows].mean() < smokers_y.mean() - 0.03
+predicted = expit(log_odds(fit_logistic(smokers_x[rows], smokers_y[rows]), smokers_x))
+for fifth in np.array_split(np.argsort(predicted, kind="stable"), 5):
+    assert smokers_y[fifth].mean() > predicted[fifth].mean()
+
+# The standard tools, within rounding and four Monte Carlo errors of a mean.
+assert apparent_c == pytest.approx(c_statistic(model, x, y))
+assert in_r["apparent"] == pytest.approx(apparent_c, abs=0.0005)
+assert abs(apparent_c - np.mean(c_gaps) - fixed_c) < 4 * np.std(c_gaps) * np.sqrt(1 / 300 + 0.001)
+assert abs(in_r["corrected"] - fixed_c) < 0.0005 + 4 * np.std(c_gaps) * np.sqrt(2 / 1000)
+allowed = 0.0005 + 4 * slopes.standard_error * np.sqrt(1 / 500 + 1 / 1000)
+assert abs(in_r["slope"] - slopes.replicates.mean()) < allowed

@@ -10,18 +10,18 @@ from scipy import stats
 from helpers.core.datasets import COURSE_ROOT
 
 entries = json.loads((COURSE_ROOT / "tests/reference/clinical.json").read_text("utf-8"))["entries"]
-in_r = {entry["id"]: entry for entry in entries}
+clinical = {entry["id"]: entry for entry in entries}
 
 # R pools the two variances, which changes little in arms of 117 and 116.
-t_tests = in_r["licorice_t_tests"]["values"]
+t_tests = clinical["licorice_t_tests"]["values"]
 assert observed == pytest.approx(stats.ttest_ind(licorice, sugar, equal_var=False).statistic)
 assert observed == pytest.approx([t_tests[f"t_{name}"] for name in outcomes], rel=0.005)
 assert holm == pytest.approx([t_tests[f"holm_{name}"] for name in outcomes], abs=0.001)
 for entry, found in [
-    (in_r["licorice_max_t_single_step"], max_t),
-    (in_r["licorice_max_t_step_down"], step_down),
-    (in_r["licorice_max_t_step_down"], by_hand),
-    (in_r["licorice_simultaneous"], [multiplier, np.mean(worst <= 1.96)]),
+    (clinical["licorice_max_t_single_step"], max_t),
+    (clinical["licorice_max_t_step_down"], step_down),
+    (clinical["licorice_max_t_step_down"], by_hand),
+    (clinical["licorice_simultaneous"], [multiplier, np.mean(worst <= 1.96)]),
 ]:
     assert list(entry["values"]) in (list(outcomes), ["multiplier", "share_inside_pointwise"])
     for name, value in zip(entry["values"], found, strict=True):
@@ -65,3 +65,15 @@ assert by_max_t == pytest.approx(by_bonferroni, abs=0.04)
 assert by_bonferroni - by_max_t < 0.08
 (usual, by_max_t, by_bonferroni), _ = bars_of_slider(correlation=0.99)
 assert by_max_t - usual < (by_bonferroni - usual) / 3
+
+# The standard tools, within rounding and four Monte Carlo errors of a proportion.
+assert welch.pvalue == pytest.approx(raw)
+assert by_holm == pytest.approx(holm)
+assert [in_r["unadjusted"], in_r["holm"]] == pytest.approx([raw[0], holm[0]], abs=0.0005)
+for theirs, ours, n_shuffles in [
+    (cough_p, max_t[0], 1999),
+    (in_r["max_t"], max_t[0], 9999),
+    (in_r["step_down"], step_down[0], 9999),
+]:
+    error = np.sqrt(ours * (1 - ours) * (1 / n_shuffles + 1 / 9999))
+    assert abs(theirs - ours) < 0.0005 + 4 * error

@@ -8,20 +8,21 @@ import pytest
 from helpers.core.datasets import COURSE_ROOT
 
 entries = json.loads((COURSE_ROOT / "tests/reference/clinical.json").read_text("utf-8"))["entries"]
-in_r = {entry["id"]: entry for entry in entries}
+clinical = {entry["id"]: entry for entry in entries}
 
 
 def agrees_with_r(entry, **found):
     """R's tolerances are for 10,000 resamples, and the lesson draws 2,000."""
     return all(
-        abs(value - in_r[entry]["values"][name]) < in_r[entry]["tolerance"][name] * np.sqrt(5)
+        abs(value - clinical[entry]["values"][name])
+        < clinical[entry]["tolerance"][name] * np.sqrt(5)
         for name, value in found.items()
     )
 
 
 # The gum trial.
 assert {"complete_cases": complete.estimate, "imputed": inside.estimate} == pytest.approx(
-    in_r["gum_imputation"]["values"]
+    clinical["gum_imputation"]["values"]
 )
 assert once.estimate == pytest.approx(inside.estimate)
 assert agrees_with_r(
@@ -60,7 +61,7 @@ assert np.where(some_seen, pressures, np.polyval(line, ages)).mean() == pytest.a
 )
 
 # Costs.
-truth = in_r["simulated_costs_truth"]["values"]
+truth = clinical["simulated_costs_truth"]["values"]
 net_benefits = 20_000 * gains - spending
 assert abs(net_benefits.mean() - truth["net_benefit"]) < 4 * truth["net_benefit_se"] / np.sqrt(2000)
 assert net_benefits.std() == pytest.approx(truth["net_benefit_se"], rel=0.06)
@@ -73,7 +74,7 @@ assert misled["net benefit above zero"] < 0.25
 assert t_coverage == pytest.approx(0.95, abs=0.015)
 
 # The survey.
-by_design = in_r["survey_prevalence"]["values"]
+by_design = clinical["survey_prevalence"]["values"]
 assert [prevalence(survey), prevalence(units)] == pytest.approx([by_design["weighted"]] * 2)
 assert survey_formula == pytest.approx(by_design["se"])
 assert agrees_with_r(
@@ -82,3 +83,14 @@ assert agrees_with_r(
 assert areas.standard_error < people.standard_error < survey_formula
 assert national.high - national.low > 2 * 1.96 * survey_formula
 assert [round(100 * national.low), round(100 * national.high)] == [12, 15]
+
+# The standard tools. From B resamples, an SE has a Monte Carlo error of SE / sqrt(2B), and an end
+# of an interval one of 2.7 SEs / sqrt(B). Two runs of 2,000 are compared.
+assert fill_and_compare(*arms) == pytest.approx(inside.estimate)
+assert in_r["estimate"] == pytest.approx(inside.estimate, abs=0.005)
+for error in by_scipy.standard_error, in_r["se"]:
+    assert error == pytest.approx(inside.standard_error, rel=4 / np.sqrt(2000))
+allowed = 4 * 2.7 * inside.standard_error * np.sqrt(2 / 2000)
+for ends in by_scipy.confidence_interval, (in_r["low"], in_r["high"]):
+    assert list(ends) == pytest.approx(list(inside.interval("percentile")), abs=allowed)
+assert list(inside.interval()) == pytest.approx(list(inside.interval("percentile")), abs=0.1)
