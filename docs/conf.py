@@ -27,9 +27,14 @@ napoleon_use_ivar = True
 html_theme = "sphinx_book_theme"
 html_theme_options = {"navbar_persistent": [], "use_fullscreen_button": False}
 html_use_index = False
+package = resources.files("resampling_course")
+lab_scripts = package / "jupyter/labextensions/resampling-course/scripts"
 html_static_path = [
     "_static",
-    str(resources.files("resampling_course") / "templates/interactive.css"),
+    str(package / "templates/interactive.css"),
+    str(lab_scripts / "veil.css"),
+    str(lab_scripts / "veil.js"),
 ]
-html_css_files = ["course.css", "interactive.css"]
+html_css_files = ["course.css", "interactive.css", "veil.css"]
+html_js_files = ["veil.js", "questions.js"]
 html_math_renderer = "svg"

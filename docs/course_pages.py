@@ -17,6 +17,7 @@ from sphinx.util import logging
 
 from resampling_course.maths import formula_html
 from resampling_course.moving_sliders import make_sliders_move
+from resampling_course.questions import is_question
 from resampling_course.refresh import FOLDED_TAG
 from resampling_course.static_cells import static_markdown
 from resampling_course.working_folder.private import for_students
@@ -26,6 +27,7 @@ NOTEBOOK_FOLDERS = ("notebooks", "exercises", "exercises/solutions")
 METHOD_GUIDE = "## From a question to a method"
 SUBJECTS = tomllib.loads((DOCS / "subjects.toml").read_text("utf-8"))
 ALIGNED = re.compile(r"\S {2,}\S")  # a printed line that belongs to a table
+HEADING = re.compile(r"\s*#{1,6}\s")
 LOG = logging.getLogger(__name__)
 
 
@@ -37,6 +39,7 @@ def copy_pages(app: Sphinx) -> None:
         notebooks = list(pool.map(lambda path: _read(path, app.config.moving_sliders), paths))
     for path, notebook in zip(paths, notebooks, strict=True):
         copy = DOCS / path.relative_to(DOCS.parent)
+        _mark_ends_of_veils(notebook)
         for cell in notebook.cells:
             try:
                 _for_static_view(cell)
@@ -65,6 +68,16 @@ def _read(path: Path, moving_sliders: str) -> Any:
         except ValueError as error:
             LOG.warning("%s", error)
     return notebook
+
+
+def _mark_ends_of_veils(notebook: Any) -> None:
+    """A veil ends at a cell that starts with a heading. The page keeps no trace of its cells."""
+    follows_question = False
+    for cell in notebook.cells:
+        if follows_question and cell.cell_type == "markdown" and HEADING.match(cell.source):
+            cell.source = f'<div class="veil-end"></div>\n\n{cell.source}'
+            follows_question = False
+        follows_question |= is_question(cell)
 
 
 def _for_static_view(cell: Any) -> None:

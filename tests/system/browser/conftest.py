@@ -53,12 +53,17 @@ def home(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def lab(browser, home):
+def windowing():
+    """Every cell stays in the page, so that a test can find one that is off the screen."""
+    return {"windowingMode": "none"}
+
+
+@pytest.fixture(scope="module")
+def lab(browser, home, windowing):
     """Yields a function from a page's path to its address."""
     settings = home / "config" / "lab" / "user-settings" / "@jupyterlab" / "notebook-extension"
-    settings.mkdir(parents=True)
-    # Every cell stays in the page, so that a test can find one that is off the screen.
-    (settings / "tracker.jupyterlab-settings").write_text(json.dumps({"windowingMode": "none"}))
+    settings.mkdir(parents=True, exist_ok=True)
+    (settings / "tracker.jupyterlab-settings").write_text(json.dumps(windowing))
     (home / "config" / "jupyter_server_config.json").write_text(
         json.dumps({"ServerApp": {"ip": "127.0.0.1"}, "LabApp": {"open_browser": False}})
     )

@@ -48,6 +48,7 @@ def write_sample_lesson(path):
         new_markdown_cell("# A sample", metadata=slide),
         new_code_cell("import helpers as hp\nhp.set_up()"),
         new_markdown_cell(QUESTION, metadata={"tags": ["question"]}),
+        new_markdown_cell("## No longer veiled"),
         new_code_cell(FOLDED, metadata={"tags": ["hide-input"]}),
         new_code_cell(SLIDER),
         new_code_cell(ANIMATION),
@@ -59,3 +60,9 @@ def write_sample_lesson(path):
     nbformat.write(new_notebook(cells=cells), path)
     refresh(path)
     return path
+
+
+def skip_questions(page):
+    """Lifts every veil of a lesson that has loaded, in JupyterLab or on the site."""
+    buttons = page.locator(".unanswered > .veil-notice button")
+    buttons.evaluate_all("all => all.forEach(button => button.click())")

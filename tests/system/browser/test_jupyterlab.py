@@ -9,6 +9,7 @@ import pytest
 from nbformat.sign import NotebookNotary
 
 from resampling_course.refresh import clean
+from tests.system.browser.sample_lesson import skip_questions
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 expect.set_options(timeout=90_000)
@@ -42,11 +43,14 @@ def test_it_opens_at_the_first_page_and_links_lead_on(page, lab):
 def test_a_lessons_slider_redraws_its_picture(page, lab):
     page.goto(lab("lab/tree/notebooks/02_bootstrap.ipynb"))
     run_all(page)
+    # The kernel answers a slider only when the whole lesson has run.
+    expect(page.locator(".jp-InputPrompt", has_text="*").first).to_be_attached()
+    expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0, timeout=300_000)
+    skip_questions(page)
     experiment = page.locator(".live-experiment").first
     before = experiment.locator("img").get_attribute("src")
     experiment.get_by_role("slider").first.press("ArrowRight")
     expect(experiment.locator("img")).not_to_have_attribute("src", before)
-    expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
     expect(page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)
 
 

@@ -1,9 +1,6 @@
 """The book and the decks, opened with no network."""
 
 import re
-import shutil
-import subprocess
-import sys
 from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlparse
@@ -13,6 +10,8 @@ import pytest
 
 from helpers.core.datasets import COURSE_ROOT
 from resampling_course.cli import main
+from tests.system.browser.sample_lesson import skip_questions
+from tests.system.browser.sites import build_page, build_site
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 expect.set_options(timeout=90_000)
@@ -39,11 +38,6 @@ def _empty_cache(tmp_path_factory):
         yield
 
 
-def build_site(docs, folder, *options):
-    subprocess.run([sys.executable, "-m", "sphinx", "-W", "-q", *options, docs, folder], check=True)
-    return folder
-
-
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
     """The whole site. Drawing every slider's pictures takes minutes, so only lesson 5's move."""
@@ -53,15 +47,7 @@ def site(browser, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def sample_page(sample_lesson):
-    """The sample lesson, in a site of its own that is built by the course's own code."""
-    course = sample_lesson.parent.parent
-    shutil.copytree(COURSE_ROOT / "docs" / "_static", (docs := course / "docs") / "_static")
-    for name in ("conf.py", "course_pages.py", "subjects.toml"):
-        shutil.copy(COURSE_ROOT / "docs" / name, docs)
-    (course / "data").mkdir()
-    (course / "data" / "SOURCES.md").write_text("# Data")
-    (docs / "index.md").write_text("# Book\n```{toctree}\nnotebooks/99_sample\ndata/SOURCES\n```")
-    return build_site(docs, course / "site") / "notebooks" / "99_sample.html"
+    return build_page(sample_lesson)
 
 
 @pytest.fixture(scope="module")
@@ -148,6 +134,7 @@ def test_every_page_has_its_maths_images_and_links(page, site):
     page.set_viewport_size({"width": 390, "height": 800})
     for path in pages:
         page.goto(path.as_uri())
+        skip_questions(page)
         assert page.eval_on_selector_all("article img", POOR_IMAGES) == 0, path
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, path
         assert page.eval_on_selector_all(".cell_output pre", TOO_WIDE) == 0, path
@@ -165,12 +152,14 @@ def test_every_page_has_its_maths_images_and_links(page, site):
 
 def test_a_lesson_shows_formulas(page, site):
     page.goto((site / "notebooks" / "03_jackknife.html").as_uri())
+    skip_questions(page)
     expect(page.locator("svg.formula path").first).to_be_visible()
 
 
 def test_a_lessons_slider_moves_on_a_page_of_modest_size(page, site):
     path = site / "notebooks" / "05_permutation_tests.html"
     page.goto(path.as_uri())
+    skip_questions(page)
     experiment = page.locator(".experiment").first
     experiment.get_by_role("slider").first.press("Home")
     before = experiment.locator("img").get_attribute("src")
@@ -204,7 +193,7 @@ def test_no_slide_is_clipped_or_tiny(lesson, page, tmp_path):
     assert main(["slides", lesson, *options]) == 0
     page.goto((tmp_path / f"{lesson}.html").as_uri())
     page.wait_for_function("Reveal.isReady()")
-    fewest_notes = 1 if lesson == "concept_test" else 5  # it is nearly all questions
+    fewest_notes = 1 if lesson.startswith("concept_test") else 5  # it is nearly all questions
     assert page.locator("aside.notes p").count() >= fewest_notes
     assert page.eval_on_selector_all("img", POOR_IMAGES) == 0
     for number in range(page.evaluate("Reveal.getTotalSlides()")):
