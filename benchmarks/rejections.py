@@ -18,9 +18,12 @@ def skewed(first, second):
     return lambda rng: (first * rng.lognormal(size=15), second * rng.lognormal(size=60))
 
 
-def fan(rng):
-    x = rng.normal(size=50)
-    return x, x * rng.normal(size=50)
+def fan(n):
+    return lambda rng: rng.normal(size=(2, n)).cumprod(axis=0)
+
+
+def correlated(rho, n):
+    return lambda rng: rng.multivariate_normal([0, 0], [[1, rho], [rho, 1]], n).T
 
 
 GROUPS = {
@@ -38,6 +41,12 @@ GROUPS = {
     "no effect; one lognormal population, n = 15 and 60": skewed(1, 1),
     "lognormal, n = 15 and 60; the small group is 2.5 times as high": skewed(2.5, 1),
     "the same; the large group is": skewed(1, 2.5),
+}
+PAIRS = {
+    "no correlation; y = x · noise, n = 50": fan(50),
+    "the same, n = 20": fan(20),
+    "no correlation; normal, n = 15": correlated(0, 15),
+    "a correlation of 0.6, normal, n = 15": correlated(0.6, 15),
 }
 
 
@@ -87,8 +96,8 @@ def main():
     heading("Rejected at 5%", "Default", "Plain shuffle", "Welch's or Pearson's test")
     for name, draw in GROUPS.items():
         row(name, *measure(draw, hp.mean_difference, welch))
-    shares = measure(fan, hp.correlation, stats.pearsonr, scheme="pairings")
-    row("no correlation; y = x · noise, n = 50", *shares)
+    for name, draw in PAIRS.items():
+        row(name, *measure(draw, hp.correlation, stats.pearsonr, scheme="pairings"))
 
     heading("Rejected by the default (and by the t test)", "at 5%", "at 1%", "at 0.1%")
     for n in 7, 10, 20:

@@ -24,6 +24,7 @@ Replay: TypeAlias = Callable[[], Iterable[Sequence[RowBatch]]]
 
 # With fewer events or non-events than this, resamples miss the risks that the data can't rule out.
 FEW_EVENTS = 10
+FOR_PAIRS = {"newcombe": "tango", "koopman": "nam_blackwelder"}
 SMALLEST_PILE = 0.002  # of replicates at one value, that can bear on an interval
 
 
@@ -110,6 +111,8 @@ def _of_known(match: Match, samples: Samples, units: Units | None) -> Findings:
         findings = replace(findings, has_few_events=any(map(_is_nearly_all_zero, groups)))
     if match.parts[0].group:
         findings = replace(findings, most_degrees_of_freedom=_of_groups(arguments, units))
+    if score and score.method in FOR_PAIRS and (pairs := _as_pairs(arguments, units)):
+        return replace(findings, score=Score.of(FOR_PAIRS[score.method], pairs, score.values))
     if score and (independent or score.rarest < FEW_EVENTS):
         design_effect = 1.0 if units.are_rows else _design_effect(known, arguments, units)
         return replace(findings, score=replace(score, design_effect=design_effect))
@@ -194,6 +197,17 @@ def _design_effect(known: table.Known, arguments: list[Floats], units: Units) ->
             clustered = _survey_error(table.MEAN, x, units, np.ones((1, len(x))))[0]
             effects.append(float(clustered / table.error_of_means(x)) ** 2)
     return max(effects)
+
+
+def _as_pairs(arguments: list[Floats], units: Units) -> list[Floats]:
+    """Two groups in the order of their clusters, if each cluster has one row in each."""
+    pairs = []
+    for x in [] if units.are_rows else arguments:
+        clusters = units.of_row[~np.isnan(x)]
+        if not np.array_equal(np.sort(clusters), np.arange(len(units))):
+            return []
+        pairs.append(x[~np.isnan(x)][clusters.argsort()])
+    return pairs
 
 
 def _is_nearly_all_zero(group: Floats) -> bool:

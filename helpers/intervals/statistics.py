@@ -51,13 +51,17 @@ def correlation(x: ArrayLike, y: ArrayLike, axis: int = -1) -> Any:
 
 
 def studentized_correlation(x: ArrayLike, y: ArrayLike, axis: int = -1) -> Any:
-    """Σxy / √Σx²y², for x and y with their means taken off (DiCiccio and Romano, 2017).
+    """Fisher's z of the correlation, over its standard error by the delta method.
 
-    Its standard error lets the spread of y change with x, as Welch's does between groups.
+    That standard error lets the spread of y change with x, as Welch's does between groups.
     """
-    products = _deviations(x, axis) * _deviations(y, axis)
-    spread = np.sqrt(np.vecdot(products, products))
-    return products.sum(axis=-1) / np.where(spread > 0, spread, np.inf)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        deviations = _deviations(x, axis), _deviations(y, axis)
+        u, v = (d / np.sqrt(np.vecdot(d, d))[..., None] for d in deviations)
+        r = np.vecdot(u, v)
+        influence = u * v - r[..., None] * (u**2 + v**2) / 2
+        t = np.arctanh(r) * (1 - r**2) / np.sqrt(np.vecdot(influence, influence))
+        return np.where(np.abs(r) > 1 - 1e-12, r * np.inf, np.where(np.abs(r) > 1e-12, t, 0))[()]
 
 
 def risk_ratio(x: ArrayLike, y: ArrayLike, axis: int = -1) -> Any:

@@ -217,5 +217,5 @@ def _outcomes(sample: Sample, outcome: Any) -> Floats:
             raise ValueError("outcome names a column, so it goes with a DataFrame and only so.")
         return np.asarray(sample, dtype=float)
     numeric = [name for name in sample if sample[name].dtype.kind in "fiub"]
-    one_of("outcome, the column that a treatment would shift,", outcome, numeric)
+    one_of("outcome=, the column that a treatment would shift,", outcome, numeric)
     return sample[outcome].to_numpy(float, na_value=np.nan)

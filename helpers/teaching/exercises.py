@@ -8,7 +8,7 @@ import textwrap
 import traceback
 import warnings
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -33,14 +33,22 @@ class Verdict:
 
 
 _checks: dict[str, Check | Choice] = {}  # those of the open notebook
+_optional: set[str] = set()
 
 
-def begin(name: str) -> None:
-    """Load the checks of an exercise notebook. Those that came with it are preferred."""
+def begin(name: str, *, optional: Sequence[str] = ()) -> None:
+    """Load the checks of an exercise notebook. Those that came with it are preferred.
+
+    Args:
+        name: The set's name.
+        optional: The names of the problems that are checked, but are left out of every total.
+    """
     for folder in Path("checks"), Path("..", "checks"), COURSE_CHECKS:
         if (path := folder / f"{name}.py").is_file():
             _checks.clear()
             _checks.update(load_checks(path))
+            _optional.clear()
+            _optional.update(optional)
             return
     raise ValueError(f"There is no checks/{name}.py. Keep that folder beside this notebook.")
 
@@ -57,13 +65,16 @@ def progress() -> None:
     """Check every problem of this notebook again, and list the verdicts."""
     namespace = sys._getframe(1).f_globals
     words = {RIGHT: "right", WRONG: "not right yet", UNANSWERED: "not answered yet"}
+    counted = _checks.keys() - _optional
     n_right = 0
     for place, name in enumerate(_open_checks(), start=1):
         mark = _judge_now(name, namespace).mark
-        n_right += mark == RIGHT
-        print(f"{mark} {place}. {name}: {words[mark] if name in namespace else 'not run yet'}")
-    if namespace.keys() >= _checks.keys():
-        print(f"{n_right} of {len(_checks)} checked problems are right.")
+        n_right += mark == RIGHT and name in counted
+        state = words[mark] if name in namespace else "not run yet"
+        print(f"{mark} {place}. {name}: {state}{'' if name in counted else ' (optional)'}")
+    if namespace.keys() >= counted:
+        aside = " The optional ones are not counted." if _optional else ""
+        print(f"{n_right} of {len(counted)} checked problems are right.{aside}")
     else:
         print(
             "Python knows an answer only once its cell has been run, and forgets it on a restart.\n"

@@ -338,3 +338,20 @@ def test_a_statistic_that_cannot_pass_zero_has_no_p_value_against_it(fold, rng):
     with pytest.raises(ValueError, match="never pass it"):
         boot(x, y, statistic=folded, paired=True).pvalue(0)
     assert boot(x, x + y, statistic=folded, paired=True).pvalue(0) < 0.01
+
+
+@pytest.mark.parametrize(
+    "compare, method", [(np.subtract, "tango"), (np.divide, "nam_blackwelder")]
+)
+def test_pairs_in_long_form_keep_their_pairing(compare, method):
+    before, after = events(12, 40), events(5, 40)
+    long = pd.DataFrame({"id": np.arange(80) % 40, "visit": np.arange(80) // 40})
+    long = long.assign(y=np.append(before, after)).sample(frac=1, random_state=0)
+
+    def of_table(rows):
+        return compare(rows.y[rows.visit == 0].mean(), rows.y[rows.visit == 1].mean())
+
+    found = boot(long, statistic=of_table, scheme=hp.Clusters("id"), n_resamples=200).interval()
+    wide = boot(before, after, statistic=lambda x, y: compare(x.mean(), y.mean()), paired=True)
+    assert found.method == method
+    assert tuple(found) == approx(tuple(wide.interval()))

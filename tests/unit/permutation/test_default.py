@@ -133,3 +133,10 @@ def test_the_sentence_says_that_pairs_were_kept():
 def test_the_interval_of_any_statistic_says_that_it_is_for_a_shift():
     result = hp.permutation_test(*groups((9, 9), (1, 1), 2), statistic=lambda x, y: x.sum(), rng=1)
     assert str(result.interval()).startswith("95% CI for the shift")
+
+
+@pytest.mark.parametrize("noise", [0, 0.05])
+def test_a_close_relation_is_found_though_one_case_lies_far_out(noise, rng):
+    x = np.array([2, 3, 3, 4, 5, 6, 8, 9, 12, 15, 18, 25, 40, 150.0])
+    y = x * np.exp(rng.normal(0, noise, len(x)))
+    assert hp.permutation_test(x, y, scheme="pairings", rng=1).pvalue < 0.01

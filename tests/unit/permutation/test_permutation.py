@@ -174,12 +174,15 @@ def test_pairing_p_values_match_exact_arithmetic(y, shift, scale, alternative):
     result = hp.permutation_test(*moved, statistic=hp.correlation, **options)
     assert result.pvalue == approx(counted_p(null, x @ y, alternative))
 
-    def signed_square(order):
-        products = x * (5 * np.array(order) - 9)
-        return Fraction(int(products.sum() * abs(products.sum())), int(products @ products))
+    def from_fractions(order):
+        v = 5 * np.array(order) - 9
+        xy, xx, yy = (Fraction(int(a @ b)) for a, b in ((x, v), (x, x), (v, v)))
+        influence = x * v - xy * (x**2 / xx + v**2 / yy) / 2
+        r = xy / float(xx * yy) ** 0.5
+        return np.arctanh(r) * (1 - r**2) / float(influence @ influence / (xx * yy)) ** 0.5
 
     studentized = counted_p(
-        [*map(signed_square, itertools.permutations(y))], signed_square(y), alternative
+        [*map(from_fractions, itertools.permutations(y))], from_fractions(y), alternative
     )
     assert hp.permutation_test(*moved, **options).pvalue == approx(studentized)
 

@@ -91,3 +91,12 @@ def test_progress_sees_a_mended_function_that_an_answer_calls(run):
     run("def factor(): return 3\ndef double(x): return factor() * x\nletter = 'b'\nheight = 25")
     assert "2 of 3" in run("hp.check('double'); hp.progress()")
     assert "3 of 3" in run("def factor(): return 2\nhp.progress()")
+
+
+def test_progress_leaves_optional_problems_out_of_its_total(run):
+    run("hp.begin('set', optional=['height'])\ndef double(x): return 2 * x\nletter = 'b'")
+    told = run("hp.progress()")
+    assert "height: not run yet (optional)" in told
+    assert "2 of 2" in told
+    assert "2 of 2" in run("height = 25; hp.progress()")
+    assert "3 of 3" in run("hp.begin('set'); hp.progress()")
