@@ -58,3 +58,8 @@ assert heavy.mean() > gentle.mean() + 0.25
 assert round(1 / np.mean(smoothed[0].low == smoothed[0].high)) == 7
 assert smoothed[0].coverage < 0.9 < 0.94 < smoothed[5].coverage
 assert smoothed[30].median_width > 2 * smoothed[5].median_width
+
+# SciPy and R. An end has a Monte Carlo error of up to 0.6 hours, and a gap between two runs of 0.8.
+assert np.allclose(by_scipy, by_model, rtol=0, atol=2.4)
+assert in_r["estimate"] == round(estimate)
+assert np.allclose([in_r["low"], in_r["high"]], by_model, rtol=0, atol=2.4 + 0.5)

@@ -54,3 +54,18 @@ assert list(np.percentile(depths, [2.5, 97.5]).round(-1)) == [-130, -110]
 early = [bands[name, "before 14 ms"]["typical width"] for name in ("one SD", "two SDs")]
 assert 6 <= early[0] / early[1] <= 8
 assert all(abs(bands["two SDs", p]["coverage"] - 0.95) < 0.03 for p in ("before 14 ms", "after"))
+
+# The defaults that the text names.
+assert by_children.interval().method == "studentized"
+assert ci.method == "expanded"
+
+# SciPy and R. Between two runs, an SE differs by about 1% and an end by about 0.016.
+plain = [*by_children.interval("percentile")]
+ends_in_r = [in_r["low"], in_r["high"]]
+assert np.isclose(by_scipy.standard_error, by_children.standard_error, rtol=0.03)
+assert np.allclose(by_scipy.confidence_interval, plain, rtol=0, atol=0.05)
+assert np.isclose(in_r["se_children"], by_children.standard_error, rtol=0.03, atol=0.005)
+assert np.allclose(ends_in_r, plain, rtol=0, atol=0.055)
+assert np.isclose(in_r["se_blocks"], block_error(hormone, 6), rtol=0.03, atol=0.005)
+for ends in by_scipy.confidence_interval, ends_in_r:
+    assert 0.85 < np.ptp(ends) / np.ptp([*by_children.interval()]) < 1

@@ -1,6 +1,7 @@
 """The claims of lesson 14, checked in its kernel."""
 
 import numpy as np
+from scipy import stats
 from statsmodels.stats.power import TTestIndPower
 
 # The noise has the pilot's variance, and none of its effect.
@@ -47,3 +48,16 @@ assert rates[mixed_cages, 20].min() > 0.78
 assert np.all(np.diff([*curves.values()], axis=0) < 0)
 for prepare in logarithms, raw_levels, high_or_not:
     assert abs(liver_power(prepare, 1, 150) - 0.05) < 0.015
+
+# The pilot leaves the question open.
+assert [len(treated), len(control)] == [7, 9]
+assert stats.ttest_ind(treated, control, equal_var=False).pvalue > 0.2
+
+# SciPy and R. Two powers from 4,000 studies each differ by about 0.009.
+by_scipy = np.mean(tests.pvalue <= 0.05)
+assert abs(by_scipy - plan.power[130]) < 0.027
+assert abs(in_r["power"] - plan.power[130]) < 0.027 + 0.005
+assert min(by_scipy, in_r["power"]) > 0.8
+assert round(pilot_sd) == 56
+assert abs(in_r["size"] - by_statsmodels) < 0.01
+assert np.ceil(by_statsmodels) == 125 == size_needed(20, pilot_sd) - 1

@@ -13,12 +13,12 @@ from helpers.core.datasets import COURSE_ROOT
 
 # The model and its risks are R's.
 entries = json.loads((COURSE_ROOT / "tests/reference/clinical.json").read_text("utf-8"))["entries"]
-(in_r,) = [entry["values"] for entry in entries if entry["id"] == "smokers_risk_model"]
+(reference,) = [entry["values"] for entry in entries if entry["id"] == "smokers_risk_model"]
 terms = ["intercept", "age_years", "male", "cigarettes_per_day"]
-assert np.allclose(estimates, [in_r[term] for term in terms])
+assert np.allclose(estimates, [reference[term] for term in terms])
 for age in (40, 60):
     for male, person in enumerate(["woman", "man"]):
-        assert np.isclose(risk(estimates, age, male), in_r[f"{person}_{age}"])
+        assert np.isclose(risk(estimates, age, male), reference[f"{person}_{age}"])
 assert np.allclose(quick_fit(predictors, died)[0], estimates)
 assert np.allclose(quick_fit(predictors, died)[1], covariance, rtol=1e-3)
 
@@ -84,3 +84,12 @@ low, high = np.percentile(one_woman, [2.5, 97.5])
 similar = smokers[(smokers["male"] == 0) & smokers["height_cm"].between(162, 168)]
 assert abs(similar["weight_kg"].between(low, high).mean() - 0.95) < 0.03
 assert round(np.ptp(np.percentile(expected.replicates, [2.5, 97.5]))) == 2
+
+# statsmodels and R. An end has a Monte Carlo error of 0.001, and a gap between two runs of 0.0014.
+ours = np.percentile(differences, [2.5, 97.5])
+by_statsmodels = at_60.summary_frame().loc["male"].to_numpy()
+assert np.isclose(by_statsmodels[0], gap_at_60(estimates))
+assert np.allclose(by_statsmodels[-2:], delta, rtol=1e-3)
+assert list(by_statsmodels[-2:].round(2)) == list(ours.round(2))
+assert abs(in_r["difference"] - gap_at_60(estimates)) < 0.0005
+assert np.allclose([in_r["low"], in_r["high"]], ours, rtol=0, atol=0.0042 + 0.0005)

@@ -9,9 +9,9 @@ from helpers.core.datasets import COURSE_ROOT
 
 # The effects, their standard errors and their percentile intervals are R's.
 entries = json.loads((COURSE_ROOT / "tests/reference/clinical.json").read_text("utf-8"))["entries"]
-in_r = {entry["id"]: entry for entry in entries}
-effects = in_r["gum_mediation"]["values"]
-resampled = in_r["gum_mediation_bootstrap"]
+reference = {entry["id"]: entry for entry in entries}
+effects = reference["gum_mediation"]["values"]
+resampled = reference["gum_mediation_bootstrap"]
 low, high = adjusted.interval("percentile")
 for name, route in zip(["plaque", "calculus", "direct", "total"], routes):
     assert np.isclose(adjusted.estimate[route], effects[name])
@@ -69,3 +69,18 @@ assert story.interval().low["total indirect"] > 0.05
 simulated = confounded_trial(1, 20_000, np.random.default_rng(1))
 assert corrected_indirect(simulated, [], 0) < -10
 assert abs(corrected_indirect(simulated, [], 0.5) + 4) < 0.5
+
+# The slope b in each group by itself.
+own_slopes = [
+    slope(arm["bleeding"], *arm[[*baselines, "plaque", "calculus"]].to_numpy().T)
+    for _, arm in gums.groupby("treated")
+]
+assert np.round(own_slopes).tolist() == [5, 16]
+
+# SciPy and R. An end from 2,000 resamples differs from ours by about 0.09.
+plain = [end["via calculus"] for end in adjusted.interval("percentile")]
+assert np.allclose(plain, [end["via calculus"] for end in adjusted.interval()], rtol=0, atol=0.05)
+assert np.isclose(via_calculus(all_rows), adjusted.estimate["via calculus"])
+assert np.allclose(by_scipy.confidence_interval, plain, rtol=0, atol=0.27)
+assert abs(in_r["indirect"] - adjusted.estimate["via calculus"]) < 0.05
+assert np.allclose([in_r["low"], in_r["high"]], plain, rtol=0, atol=0.27 + 0.05)

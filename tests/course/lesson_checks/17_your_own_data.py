@@ -47,3 +47,15 @@ assert (by_race.summary.xs("resampling", level="method").high < 0).tolist() == [
 # "About four in every ten" searches find something, and the adjustment removes our finding.
 assert round(10 * np.mean(smallest < 0.05)) == 4
 assert found.min() < 0.05 < adjusted
+
+# Low birth weights are over-represented.
+assert (weight < 2.5).sum() == 59
+
+# SciPy and R. Between two runs, an end differs by about 4 g and the p-value by about 0.0018.
+plain = 1000 * np.array([*analysis.result.interval("percentile")])
+assert np.allclose(plain, 1000 * np.array([*analysis.result.interval()]), rtol=0, atol=5)
+assert np.allclose(resampled.confidence_interval, plain, rtol=0, atol=12)
+assert abs(permuted.pvalue - analysis.pvalue) < 0.0054
+assert in_r["difference"] == round(1000 * analysis.result.estimate)
+assert np.allclose([in_r["low"], in_r["high"]], plain, rtol=0, atol=12.5)
+assert abs(in_r["p"] - analysis.pvalue) < 0.0054 + 0.0005
