@@ -29,6 +29,7 @@ def find_notebooks(names: list[str], folder: Path) -> list[Path]:
     for name in names:
         prefix = name.zfill(2)
         matches = [p for p in available if p.name.startswith(prefix)]
+        matches = [p for p in matches if p.stem == name] or matches
         if Path(name).is_file():
             matches = [Path(name)]
         if len(matches) != 1:

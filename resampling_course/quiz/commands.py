@@ -13,6 +13,7 @@ from helpers.core.arguments import count
 from resampling_course.exercise_source import LOCAL_LINK
 from resampling_course.grading.commands import say
 from resampling_course.questions import Question, is_question, parse_question
+from resampling_course.quiz.concept_test import held_back
 from resampling_course.quiz.drafts import Template
 from resampling_course.quiz.templates import TEMPLATES
 from resampling_course.quiz.versions import make_problem
@@ -105,11 +106,11 @@ def _read_questions(path: Path) -> list[Question]:
         cells = nbformat.read(path, as_version=4).cells
     except (ValueError, AttributeError, nbformat.ValidationError):
         raise ValueError(f"{path} can't be read as a notebook.") from None
-    # A poll travels without the notebooks that its links lead to.
-    sources = [LOCAL_LINK.sub(r"\1", cell.source) for cell in cells if is_question(cell)]
+    sources = [cell.source for cell in cells if is_question(cell)] or held_back(cells)
     if not sources:
         raise ValueError(f"{path.name} has no cell that is tagged `question`.")
-    return [parse_question(source) for source in sources]
+    # A poll travels without the notebooks that its links lead to.
+    return [parse_question(LOCAL_LINK.sub(r"\1", source)) for source in sources]
 
 
 def _read_secret(path: Path) -> bytes:
