@@ -10,7 +10,7 @@ from typing import Any
 import nbformat
 
 from resampling_course.refresh import find_notebooks, write_notebook
-from resampling_course.stamps import STAMP, digest, first_release, text_digest
+from resampling_course.stamps import STAMP, digest, first_release, optional_in, text_digest
 from resampling_course.start import write_whole
 
 SOLUTION_ONLY = "solution-only"  # the tag of cells that explain a solution
@@ -18,7 +18,7 @@ CODE_STUB = "raise NotImplementedError  # replace this line with your code"
 # A double-click opens the cell, but leaves JupyterLab taking keys as commands.
 TEXT_STUB = "*Click here once, press Enter, and replace this line with your answer.*"
 LOCAL_LINK = re.compile(r"\[([^\]]*)\]\((?!https?:)[^)]*\.ipynb\)")
-BEGIN_CALL = re.compile(r"""^hp\.begin\(["']([^"']+)["']\)""", re.MULTILINE)
+BEGIN_CALL = re.compile(r"""^hp\.begin\(\s*["']([^"']+)["']\s*[,)]""", re.MULTILINE)
 # Looser than nbgrader's own markers, so that one with a slip in it is still noticed.
 PRIVATE_MARKER = re.compile(
     r"^[ \t]*[#=]+\s*(begin|end)[\s_]*(hidden[\s_]*test|solution|mark[\s_]*scheme).*",
@@ -83,11 +83,16 @@ class Exercise:
         return {marks["grade_id"]: marks.get("points", 0) for marks in graded}
 
     @cached_property
+    def optional(self) -> frozenset[str]:
+        """The checks that earn no points, except in a hand-out from before they were optional."""
+        return optional_in("\n".join(c.source for c in self.source.cells if c.cell_type == "code"))
+
+    @cached_property
     def version(self) -> str:
         """It changes with what decides a mark: the points, the tests and the checks."""
         tests = [cell.source for cell in self.source.cells if is_test(cell)]
         checks = self.checks.read_text("utf-8") if self.checks.is_file() else ""
-        return digest([self.points, tests, checks])
+        return digest([self.points, tests, checks, *sorted(self.optional)])
 
     def own_files(self, named_in: Any = None) -> dict[str, Path]:
         """The instructor's data and modules, by the path at which a notebook reads them.

@@ -2,17 +2,25 @@
 
 import hashlib
 import json
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 STAMP = "resampling_course"  # its key in a notebook's metadata
+OPTIONAL = re.compile(r"^hp\.begin\([^)]*\boptional\s*=([^)]*)", re.MULTILINE)
 
 
 @cache
 def first_release() -> dict[str, Any]:
     """What the stamp of each set would have said in version 0.1.0, which wrote none."""
     return json.loads(Path(__file__).with_name("first_release.json").read_bytes())
+
+
+def optional_in(code: str) -> frozenset[str]:
+    """The problems that a notebook's `hp.begin` lists as optional."""
+    listed = OPTIONAL.search(code)
+    return frozenset(re.findall(r"""["'](\w+)["']""", listed[1]) if listed else ())
 
 
 def digest(value: Any) -> str:

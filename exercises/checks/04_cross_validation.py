@@ -27,7 +27,7 @@ def _judge_deals(deals: np.ndarray, k: int, unit: str) -> None:
     )
     need(
         len(np.unique(deals, axis=0)) > 1,
-        "Every deal is the same. Shuffle, using the `rng` that you are given.",
+        "Every assignment is the same. Shuffle, using the `rng` that you are given.",
     )
     need(
         len(np.unique(deals == deals[:, :1], axis=0)) > len(deals) / 2,
@@ -137,7 +137,7 @@ why_the_gap = choice(
     "gets another row's chance error instead.",
     b="A stiff model misses its training rows too. That happens on the right of the picture.",
     c="However many folds there are, a held-out row can't be its own neighbour.",
-    d="The folds were dealt at random from one set of rows, so they are alike.",
+    d="The folds were drawn at random from one set of rows, so they are alike.",
 )
 
 
@@ -155,7 +155,7 @@ def folds_by_patient(answer: Answer, rng: Generator) -> None:
     by_patient[:, owner] = deals
     need(
         np.array_equal(by_patient[:, owner], deals),
-        "A patient's rows land in different folds. Deal the patients, and let their rows follow, "
+        "A patient's rows land in different folds. Assign the patients, and let their rows follow, "
         "wherever in the array they are.",
     )
     _judge_deals(by_patient, k, "patient")

@@ -21,8 +21,7 @@ from helpers.teaching.judging import (
 ADD_ONE = "The p-value can come out as zero. Count the data as one more shuffle."
 BOTH_COUNTS = "The data count as one more shuffle both in the extreme ones and in the total."
 TIES = "Ties are being left out. A shuffle that equals the data is as extreme as the data."
-ONE_TAIL = "Only one tail is counted. Count the shuffles as far from zero on either side."
-DOUBLING = "That is the p-value by doubling. This test should go by absolute value."
+ONE_TAIL = "Only one tail is counted. Double the smaller tail, or go by absolute value."
 REFERENCE_SHUFFLES = 3000
 
 
@@ -31,14 +30,19 @@ def _room(p: float, *counts: int) -> float:
     return 6 * np.sqrt(p * (1 - p) * sum(1 / count for count in counts))
 
 
+def _doubled_room(p: float, *counts: int) -> float:
+    """The same for twice the smaller tail, which varies more than a count by absolute value."""
+    return 2 * _room(p / 2, *counts)
+
+
 def _standard(n: int, rng: Generator) -> np.ndarray:
     """Random values with no outliers, and with mean 0 and SD 1 exactly."""
     return stats.zscore(rng.permutation(n) + rng.random(n), ddof=1)
 
 
-def _judge_floor(found: float, otherwise: str) -> None:
-    """Judge the p-value of data that none of 19 shuffles can match."""
-    compare(found, 1 / 20, mistakes={ADD_ONE: 0, BOTH_COUNTS: 1 / 19}, otherwise=otherwise)
+def _judge_floor(found: float, otherwise: str, times: int = 1) -> None:
+    """Judge the p-value of data that none of 19 shuffles can match. Doubling has `times=2`."""
+    compare(found, times / 20, mistakes={ADD_ONE: 0, BOTH_COUNTS: times / 19}, otherwise=otherwise)
 
 
 possible_shuffle = choice(
@@ -177,27 +181,37 @@ def shuffle_test(answer: Answer, rng: Generator) -> None:
     dealt = {frozenset(a.tolist()) for a, _ in seen}
     need(len(dealt) > 1, "No value ever changes group. Pool the two groups before you shuffle.")
     need(len(dealt) > 2, "Every shuffle is the same. Shuffle inside the loop, and don't reseed.")
-    need(found != 0.1, DOUBLING)
+    is_doubled = found > 0.075  # the smallest p-value shows which rule the answer uses
     _judge_floor(
         found,
-        "A very negative statistic should get the smallest possible p-value. Compare distances "
-        "from zero, for the data as well as for the shuffles.",
+        "A very negative statistic should get the smallest possible p-value. Double the smaller "
+        "tail, or take distances from zero, for the data as well as for the shuffles.",
+        times=2 if is_doubled else 1,
     )
     # Every shuffle of these is exactly as far from zero as the data, half of them on each side.
     all_tied = number(answer(np.eye(8)[0], np.zeros(8), mean_gap, 39, rng))
-    need(all_tied > 1 / 39, TIES)
-    need(all_tied == 1, ONE_TAIL)
+    need(all_tied > 2 / 39, TIES)
+    need(is_doubled or all_tied == 1, ONE_TAIL)
+    need(
+        number(answer(np.zeros(8), np.zeros(8), mean_gap, 19, rng)) <= 1,
+        "A p-value can't be above 1. If twice the smaller tail is more than that, return 1.",
+    )
     # Whenever the outlier changes group, the gap is larger than the data's, with the other sign.
+    # On their own side the data are the most extreme split, so the two rules differ widely.
     first, second, b = rng.random(7), np.append(2 + rng.random(8), 1000), 400
     right = len(first) / (len(first) + len(second))
     for sign in 1, -1:
-        compare(
-            number(answer(sign * first, sign * second, mean_gap, b, rng)),
-            right,
-            _room(right, b),
-            mistakes={ONE_TAIL: 0},
-            otherwise="Count the shuffles at least as far from zero as the data.",
-        )
+        found = number(answer(sign * first, sign * second, mean_gap, b, rng))
+        if is_doubled:
+            need(found < 0.04, "Count each tail, and double whichever is smaller.")
+        else:
+            compare(
+                found,
+                right,
+                _room(right, b),
+                mistakes={ONE_TAIL: 0},
+                otherwise="Count the shuffles at least as far from zero as the data.",
+            )
     uses_rng(lambda own: answer(wide, narrow, mean_gap, 5, own), rng)
 
 
@@ -327,7 +341,7 @@ def sex_test(answer: Answer, rng: Generator) -> None:
         compare(
             number(answer(table, b, rng)),
             right,
-            _room(right, b) + 0.01,
+            _doubled_room(right, b) + 0.01,
             mistakes={
                 "The X-rays are still shuffled one by one. A child's four must stay together.": (
                     stats.ttest_ind(rows[:16].ravel(), rows[16:].ravel()).pvalue
@@ -339,15 +353,9 @@ def sex_test(answer: Answer, rng: Generator) -> None:
             "of each, and count both tails.",
         )
     # Every shuffle is further from zero than these data, as a difference and as Welch's t. But
-    # the outlier changes group in only 12 of 30, so doubling that tail gives 0.8.
+    # the outlier changes group in only 12 of 30, so that tail is 0.4, and doubled it is 0.8.
     _, lopsided = study(24 + rng.random(12), np.append(22 + rng.random(17), 1000))
-    compare(
-        number(answer(lopsided, 400, rng)),
-        1,
-        0.01,
-        otherwise="It goes wrong on lopsided data. Keep the difference in means, and go by "
-        "absolute value, not by doubling.",
-    )
+    need(number(answer(lopsided, 400, rng)) > 0.8 - _doubled_room(0.8, 400), ONE_TAIL)
     uses_rng(lambda own: answer(table, 19, own), rng)
 
 
@@ -365,12 +373,13 @@ why_draft_rejects = choice(
 def hypertension_test(answer: Answer, rng: Generator) -> None:
     # Small, variable groups on which the tests disagree widely. Shifting and stretching the
     # weights changes no p-value, so these were measured once, with 400,000 shuffles.
-    # The first case tells the statistics apart, and the second the two-sided conventions.
+    # The first case tells the statistics apart, and the second one tail from two.
+    # For such groups `hp.permutation_test` reports its interval's p-value, if that is the larger.
     cases = [
-        ([-30, 5, 8, 10, 12, 14], 0.736, 0.803, 0.28),
-        ([-3, -2, -1, 0, 1, 40], 0.645, 0.257, 0),
+        ([-30, 5, 8, 10, 12, 14], 0.736, 0.803, 0.803, 0.28),
+        ([-3, -2, -1, 0, 1, 40], 0.645, 0.257, 0.688, 0),
     ]
-    for shape, right, doubled, above_plain in cases:
+    for shape, absolute, doubled, by_helper, above_plain in cases:
         stretch = -rng.uniform(20, 40)
         weights = rng.uniform(2800, 3200) + stretch * np.append(shape, np.linspace(-1, 1, 40))
         table = pd.DataFrame(
@@ -389,13 +398,15 @@ def hypertension_test(answer: Answer, rng: Generator) -> None:
             "That is about what shuffling the plain difference gives. The small group varies "
             "more, so use a statistic that lets each group have its own spread.",
         )
-        compare(
-            p,
-            right,
-            _room(right, 1999, 400_000),
-            mistakes={DOUBLING: doubled, ONE_TAIL: doubled / 2},
-            otherwise="Recompute the whole of Welch's t for each shuffle, and use absolute values.",
-        )
+        is_absolute = abs(p - absolute) <= _room(absolute, 1999, 400_000)
+        if not is_absolute and abs(p - by_helper) > _doubled_room(by_helper, 1999):
+            compare(
+                p,
+                doubled,
+                _doubled_room(doubled, 1999, 400_000),
+                mistakes={ONE_TAIL: doubled / 2},
+                otherwise="Recompute the whole of Welch's t for each shuffle, and use both tails.",
+            )
     uses_rng(lambda own: answer(table, own), rng)
 
 

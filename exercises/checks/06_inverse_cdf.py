@@ -212,7 +212,7 @@ def stays(answer: Answer, rng: Generator) -> None:
         mixed(share, short, long),
         {
             blended: mixed(0, (1 - share) * short + share * long, long),
-            f"{blended} New uniform numbers don't mend that.": blend_of_two,
+            f"{blended} New uniform numbers don't correct that.": blend_of_two,
             reused: one_u(share, long, short),
             f"{reused} Your long stays are all very long.": one_u(1 - share, short, long),
             "The two kinds are swapped: share_long is the chance of the long mean.": (
@@ -250,7 +250,7 @@ def exponential_p_value(answer: Answer, rng: Generator) -> None:
         places = (rng.permutation(n) + 0.5) / n
         values = stats.weibull_min.ppf(places, shape, scale=rng.uniform(20, 200))
         found = number(answer(values, total, rng))
-        need(0 <= found <= 1, "A p-value is a proportion between 0 and 1. Divide by n_samples.")
+        need(0 <= found <= 1, "A p-value lies between 0 and 1. Divide k + 1 by n_samples + 1.")
         unfitted = stats.kstest(values, "expon", args=(0, values.mean())).pvalue
         compare(
             found,

@@ -203,7 +203,7 @@ def two_parameter_sets(answer: Answer, rng: Generator) -> None:
         if abs(steady.mean() - np.log(growth)) < 1e-6:
             advice = "Your drift aims at the level itself, so half fall short. Aim inside the band."
         elif not growth < np.exp(min(steady.mean(), 50)) < 1.5 * growth:
-            advice = "The median path misses the band, so mend the drift, which acts every day."
+            advice = "The median path misses the band, so correct the drift, which acts every day."
         else:
             advice = "The median is in the band, so lower the volatility. Noise grows as √days."
         need(
@@ -227,8 +227,8 @@ def two_parameter_sets(answer: Answer, rng: Generator) -> None:
 
 steady_or_wild = choice(
     "29426a",
-    a="That is so on day 1. But the trend grows with the time, and the noise only with its "
-    "square root.",
+    a="The noise is larger on day 1. But the trend grows with the time, and the noise only with "
+    "its square root.",
     b="Work out both for day 1, and for day 100. Which has grown faster?",
     c="On day 5 the trend is 0.01, but the noise has grown too, to about 0.022.",
     d="On day 25 both are 0.05, and from then on the trend is the larger. So a slow trend needs"

@@ -71,7 +71,7 @@ def population_interval(answer: Answer, rng: Generator) -> None:
                 4 * (1 + times)
             ),
         },
-        otherwise="The margin is wrong. See the factor under 'which truth?' in the lesson.",
+        otherwise="The margin is wrong. Multiply it by sqrt(1 + rows drawn / rows in the file).",
     )
 
 

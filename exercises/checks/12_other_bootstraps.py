@@ -238,7 +238,7 @@ posterior_meaning = choice(
     a="A replicate is a ratio of two groups' risks. It says nothing about single patients.",
     b="A posterior gives probabilities for the parameter. They depend on its assumptions, "
     "which here give no weight to earlier opinion.",
-    c="That is the trial's power, which is a different quantity, and is a good deal lower.",
+    c="That is the trial's power, which is a different quantity, and is much lower.",
 )
 
 

@@ -93,7 +93,7 @@ def effect_sizes(answer: Answer, rng: Generator) -> None:
 
 scheme_for_wards = choice(
     "c927f3",
-    a="That deals treatments among the patients of a ward, but they all had the same one.",
+    a="That shuffles treatments among the patients of a ward, but they all had the same one.",
     b="Whole wards were assigned, so they are clusters. Each hospital held its own lottery, so "
     "the hospitals are strata.",
     c="That moves single patients between the arms, and the trial moved only whole wards.",

@@ -7,7 +7,7 @@ from pathlib import Path
 from resampling_course.exercise_source import Exercise
 from resampling_course.grading.files import Parts, read_files
 from resampling_course.grading.gradebook import Person
-from resampling_course.grading.problems import Problem, problems_of
+from resampling_course.grading.problems import Problem, as_scored, problems_of
 from resampling_course.grading.rosters import Roster, match
 from resampling_course.grading.students import Student, distinct_names, find_students
 from resampling_course.grading.submissions import Submission, read_submission
@@ -42,7 +42,9 @@ class Classroom:
         asked = [
             tuple(s.problems) for s in self.submissions if s.exercise == exercise and s.problems
         ]
-        return list(Counter(asked).most_common(1)[0][0]) if asked else problems_of(exercise)
+        if not asked:
+            return as_scored(problems_of(exercise), exercise.optional)
+        return list(Counter(asked).most_common(1)[0][0])
 
 
 def find_class(

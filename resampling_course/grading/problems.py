@@ -1,7 +1,7 @@
 """The problems of a set, as the instructor's notebook gives them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from resampling_course.exercise_source import (
@@ -46,11 +46,21 @@ def cell_ids(cell: Any) -> frozenset[str]:
 def title_of(markdown: str) -> str:
     """The heading that a cell starts with, if any, without its points."""
     heading = re.match(r"#+ +(.*)", markdown)
-    return re.sub(r"\s*\(\S+ points?\)$", "", heading[1].strip()) if heading else ""
+    return re.sub(r"\s*\((\S+ points?|optional)\)$", "", heading[1].strip()) if heading else ""
 
 
 def without_number(title: str) -> str:
     return re.sub(r"^\d+\. ", "", title)
+
+
+def as_scored(problems: list[Problem], optional: frozenset[str]) -> list[Problem]:
+    """An optional problem is still checked, for the student's feedback, but has no points."""
+    return [
+        replace(problem, title=f"{problem.title} (optional)", points=0.0)
+        if optional.intersection(problem.checked_names)
+        else problem
+        for problem in problems
+    ]
 
 
 def problems_of(exercise: Exercise) -> list[Problem]:

@@ -11,9 +11,16 @@ from resampling_course.exercise_source import (
     marking,
 )
 from resampling_course.grading.files import File
-from resampling_course.grading.problems import CHECK_CALL, Problem, cell_ids, problems_of, title_of
+from resampling_course.grading.problems import (
+    CHECK_CALL,
+    Problem,
+    as_scored,
+    cell_ids,
+    problems_of,
+    title_of,
+)
 from resampling_course.hand_out import was_handed_out
-from resampling_course.stamps import STAMP, first_release
+from resampling_course.stamps import STAMP, first_release, optional_in
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,7 @@ class Submission:
 
 def read_submission(file: File, exercises: list[Exercise]) -> Submission:
     submission = Submission(file, fault=file.fault and f"{file.name} can't be read: {file.fault}.")
+    stamp: dict[str, Any] = {}
     try:
         stamp = {} if file.fault else _parse(submission)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
@@ -50,9 +58,18 @@ def read_submission(file: File, exercises: list[Exercise]) -> Submission:
         _follow_stamp(submission, stamp, exercises)
     else:
         _recognise(submission, exercises)
-    if submission.exercise:
-        submission.set_name = submission.exercise.name
+    if exercise := submission.exercise:
+        submission.set_name = exercise.name
+        optional = exercise.optional
+        if stamp.get("version") != exercise.version:
+            # An older hand-out keeps the points that it promised.
+            optional &= optional_in(_code_of(submission))
+        submission.problems = as_scored(submission.problems, optional)
     return submission
+
+
+def _code_of(submission: Submission) -> str:
+    return "\n".join(cell.source for cell in submission.cells if cell.kind == "code")
 
 
 def _parse(submission: Submission) -> dict[str, Any]:
@@ -101,7 +118,7 @@ def _recognise(submission: Submission, exercises: list[Exercise]) -> None:
     """With no stamp, it is from version 0.1.0, or an editor has dropped its metadata."""
     ids = {i for cell in submission.cells for i in cell.ids}
     first_lines = {cell.source.partition("\n")[0] for cell in submission.cells}
-    code = "\n".join(cell.source for cell in submission.cells if cell.kind == "code")
+    code = _code_of(submission)
     begun = BEGIN_CALL.findall(code)
     if begun and not any(e.checks.stem in begun for e in exercises):
         submission.set_name = begun[0]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from helpers.teaching.exercises import RIGHT, WRONG
+from resampling_course.stamps import optional_in
 from resampling_course.working_folder.finding import is_working_folder
 from resampling_course.working_folder.record import Version, read_record
 
@@ -58,7 +59,8 @@ def report(found: list[Standing]) -> str:
         "",
         f"{states.count('solved')} solved, {states.count('begun')} begun, "
         f"{states.count('not begun')} not begun.",
-        "This counts the checks as you last ran and saved them. Written answers are not counted.",
+        "This counts the checks as you last ran and saved them.",
+        "Written answers and optional problems are not counted.",
     ]
     return "\n".join(lines)
 
@@ -74,7 +76,7 @@ def _standing(name: str, content: bytes, handed_out: Version | None) -> Standing
     """None for a notebook that is no exercise set."""
     cells = [cell for cell in json.loads(content)["cells"] if cell["cell_type"] == "code"]
     code = "\n".join("".join(cell["source"]) for cell in cells)
-    problems = set(CHECK.findall(code))
+    problems = set(CHECK.findall(code)) - optional_in(code)
     if not problems or not BEGIN.search(code):
         return None
     marks = _latest_marks(cells)

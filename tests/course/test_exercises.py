@@ -4,6 +4,7 @@ import ast
 import itertools
 import os
 import re
+from functools import cache
 from pathlib import Path
 
 import nbformat
@@ -15,6 +16,7 @@ from helpers.teaching.exercises import RIGHT, UNANSWERED, WRONG, judge
 from helpers.teaching.stored_checks import SUPERSEDED, load_checks
 from resampling_course.exercise_source import is_answer, is_solution_only, is_test, marking
 from resampling_course.refresh import this_python
+from tests.course import guessing
 from tests.course.exercise_answers import (
     EXERCISES,
     checks,
@@ -58,6 +60,21 @@ def verdicts(name, problem):
         option: judge(check, option if check.letters else sum(option) / 2, None)
         for option in check.options
     }
+
+
+@cache
+def lettered(name):
+    """The options and the right letter of each choice in a set."""
+    found = []
+    for problem in checks(name):
+        if is_choice(name, problem) and (shown := options_shown(name, problem)):
+            (letter,) = [k for k, v in verdicts(name, problem).items() if v.mark == RIGHT]
+            found.append((shown, letter))
+    return found
+
+
+def all_lettered():
+    return [problem for name in EXERCISES for problem in lettered(name)]
 
 
 def test_every_lesson_has_exercises():
@@ -111,16 +128,43 @@ def test_a_choice_has_one_right_option_and_a_reply_to_each(name, problem):
 
 @every_exercise
 def test_neither_place_nor_length_gives_the_right_letters_away(name):
-    right_letters = []
-    n_longest = 0
-    for problem in checks(name):
-        if is_choice(name, problem) and (shown := options_shown(name, problem)):
-            (letter,) = [k for k, v in verdicts(name, problem).items() if v.mark == RIGHT]
-            right_letters.append(letter)
-            n_longest += len(shown[letter]) == max(map(len, shown.values()))
+    right_letters = [letter for _, letter in lettered(name)]
+    n_longest = sum(len(shown[k]) == max(map(len, shown.values())) for shown, k in lettered(name))
     half = (len(right_letters) + 1) // 2
     assert n_longest <= half
     assert all(right_letters.count(letter) <= half for letter in right_letters)
+
+
+@every_exercise
+def test_every_option_has_a_reason_or_none_has(name):
+    shown = [list(options.values()) for options, _ in lettered(name)]
+    assert [texts for texts in shown if len(set(map(guessing.has_reason, texts))) > 1] == []
+
+
+def test_no_rule_of_thumb_beats_chance():
+    problems = all_lettered()
+    scores = {name: guessing.score(rules, problems) for name, rules in guessing.strategies()}
+    limit = guessing.most_by_chance(problems)
+    assert {name: score for name, score in scores.items() if score > limit} == {}
+
+
+@pytest.mark.xfail(strict=True, reason="keys can't move while released letters must earn marks")
+def test_a_letter_not_yet_used_does_not_beat_chance():
+    score = guessing.score_of_unused_letters(map(lettered, EXERCISES))
+    assert score <= guessing.most_by_chance(all_lettered())
+
+
+@every_exercise
+def test_an_optional_problem_says_so_and_names_its_section(name):
+    optional = EXERCISES[name].optional
+    assert optional <= checks(name).keys()
+    for problem, section in sections(name).items():
+        opening = section[0].source
+        assert opening.splitlines()[0].endswith("(optional)") == (problem in optional)
+        if problem in optional:
+            (title,) = re.findall(r'"(Going further: [^"]+)"', opening)
+            lesson = nbformat.read(COURSE_ROOT / "notebooks" / f"{name}.ipynb", as_version=4)
+            assert any(f"## {title}" in cell.source.splitlines() for cell in lesson.cells)
 
 
 @every_exercise
@@ -128,8 +172,9 @@ def test_a_third_of_the_points_go_to_interpreting_and_choosing(name):
     points = {
         problem: sum(marking(cell).get("points", 0) for cell in cells)
         for problem, cells in sections(name).items()
+        if problem not in EXERCISES[name].optional
     }
-    for_choices = sum(points[problem] for problem in checks(name) if is_choice(name, problem))
+    for_choices = sum(points.get(p, 0) for p in checks(name) if is_choice(name, p))
     assert 3 * for_choices >= sum(points.values())
 
 
@@ -140,7 +185,8 @@ def test_each_problem_has_points_a_hint_and_an_explained_solution(name):
         (graded,) = [cell for cell in section if marking(cell).get("grade")]
         heading = section[0].source.splitlines()[0]
         assert heading.startswith(f"## {number}. ")
-        assert f"({marking(graded)['points']} point" in heading
+        if problem not in EXERCISES[name].optional:
+            assert f"({marking(graded)['points']} point" in heading
         if problem:
             assert is_test(graded)
             assert graded.source == f'hp.check("{problem}")'
@@ -211,4 +257,5 @@ def test_a_fresh_copy_runs_and_says_what_is_unanswered(name):
     assert not [output for output in shown if output.get("name") == "stderr"]
     text = "".join(map(text_of, shown))
     assert all(f"{UNANSWERED} {problem}: Not answered yet" in text for problem in checks(name))
-    assert f"0 of {len(checks(name))} checked problems are right" in text
+    n_counted = len(checks(name).keys() - EXERCISES[name].optional)
+    assert f"0 of {n_counted} checked problems are right" in text

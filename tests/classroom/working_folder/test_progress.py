@@ -99,3 +99,8 @@ def test_every_set_of_the_course_is_listed(tmp_path):
 def test_without_a_course_it_says_how_to_get_one(capsys):
     assert main(["progress"]) == 1
     assert "resampling-course start" in capsys.readouterr().err
+
+
+def test_a_set_is_solved_without_its_optional_problems(work):
+    begin = {0: 'import helpers as hp\nhp.begin("01_a", optional=["two"])'}
+    assert work(begin | ONE) == [Standing(EXERCISE, "solved", 1, 1)]

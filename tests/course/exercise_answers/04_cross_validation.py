@@ -25,7 +25,7 @@ def _(n, k, rng):
 
 
 wrong("deal_folds", "uneven")(lambda n, k, rng: rng.integers(k, size=n))
-wrong("deal_folds", "Every deal is the same")(lambda n, k, rng: np.arange(n) % k)
+wrong("deal_folds", "Every assignment is the same")(lambda n, k, rng: np.arange(n) % k)
 wrong("deal_folds", "from 0 to k - 1")(lambda n, k, rng: rng.permutation(n) % k + 1)
 wrong("deal_folds", "keep sharing")(lambda n, k, rng: rng.permutation(k)[np.arange(n) % k])
 
@@ -75,7 +75,9 @@ def _(ids, k, rng):
 
 wrong("folds_by_patient", "different folds")(lambda ids, k, rng: rng.permutation(len(ids)) % k)
 wrong("folds_by_patient", "for each row")(lambda ids, k, rng: rng.permutation(len(set(ids))) % k)
-wrong("folds_by_patient", "Every deal is the same")(lambda ids, k, rng: pd.factorize(ids)[0] % k)
+wrong("folds_by_patient", "Every assignment is the same")(
+    lambda ids, k, rng: pd.factorize(ids)[0] % k
+)
 
 
 @right("leave_one_out_errors")

@@ -19,6 +19,10 @@ def absolute(null, seen):
     return added(abs(null) >= abs(seen))
 
 
+def doubled(null, seen):
+    return 2 * min(added(null <= seen), added(null >= seen))
+
+
 def by_helpers(alternative):
     def test(first, second, statistic, b, rng):
         options = {"alternative": alternative, "n_resamples": b, "exact": False, "rng": rng}
@@ -39,7 +43,13 @@ def by_labels(count, deal=lambda labels, rng: rng.permutation(labels)):
 
 right("shuffle_test")(by_helpers("absolute"))
 right("shuffle_test")(by_labels(absolute))
-wrong("shuffle_test", "by doubling")(by_helpers("two-sided"))
+right("shuffle_test")(by_helpers("two-sided"))
+right("shuffle_test")(by_labels(lambda null, seen: min(1, doubled(null, seen))))
+wrong("shuffle_test", "above 1")(by_labels(doubled))
+wrong("shuffle_test", "one tail")(by_labels(lambda null, seen: doubled(null, seen) / 2))
+wrong("shuffle_test", "is smaller")(by_labels(lambda null, t: min(1, 2 * added(null <= t))))
+wrong("shuffle_test", "is smaller")(by_labels(lambda null, t: min(1, 2 * absolute(null, t))))
+wrong("shuffle_test", "Ties")(by_labels(lambda null, t: 2 * min(added(null < t), added(null > t))))
 wrong("shuffle_test", "Ties")(by_labels(lambda null, seen: added(abs(null) > abs(seen))))
 wrong("shuffle_test", "as zero")(by_labels(lambda null, seen: np.mean(abs(null) >= abs(seen))))
 wrong("shuffle_test", "for the data as well")(by_labels(lambda null, t: added(abs(null) >= t)))
@@ -144,7 +154,8 @@ def compared(statistic, alternative, order=(1, 0)):
 wrong("hypertension_test", "plain difference")(compared(hp.mean_difference, "absolute"))
 wrong("hypertension_test", "plain difference")(compared(hp.mean_difference, "two-sided"))
 right("hypertension_test")(compared(None, "absolute"))
-wrong("hypertension_test", "by doubling")(compared(None, "two-sided"))
+right("hypertension_test")(compared(None, "two-sided"))
+right("hypertension_test")(compared(welch, "two-sided"))
 wrong("hypertension_test", "one tail")(compared(welch, "less"))
 wrong("hypertension_test", "sign is reversed")(compared(welch, "absolute", (0, 1)))
 
@@ -156,7 +167,7 @@ def _(first, second, statistic, b, rng):
     return added(np.array(null) >= abs(statistic(first, second)))
 
 
-@wrong("sex_test", "not by doubling")
+@right("sex_test")
 def _(table, b, rng):
     means = table.groupby(["sex", "child"]).distance_mm.mean()
     return hp.permutation_test(means["male"], means["female"], n_resamples=b, rng=rng).pvalue

@@ -99,6 +99,7 @@ def as_large(values, n_samples, rng, refit=True):
 
 
 right("exponential_p_value")(lambda v, b, rng: (as_large(v, b, rng).sum() + 1) / (b + 1))
+right("exponential_p_value")(lambda v, b, rng: as_large(v, b, rng).mean())  # as it was released
 wrong("exponential_p_value", "afresh")(lambda v, b, rng: as_large(v, b, rng, False).mean())
 wrong("exponential_p_value", "smaller gaps")(lambda v, b, rng: 1 - as_large(v, b, rng).mean())
 wrong("exponential_p_value", "Divide")(lambda v, b, rng: as_large(v, b, rng).sum())

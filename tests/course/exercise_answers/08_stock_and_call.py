@@ -57,7 +57,7 @@ wrong("two_parameter_sets", "level itself")(lambda *given: sets(*given, aim=1))
 wrong("two_parameter_sets", "lower the volatility")(lambda *given: sets(*given, noise=0.3))
 wrong("two_parameter_sets", "too little")(lambda *given: sets(*given, spread=1))
 wrong("two_parameter_sets", "too much")(lambda *given: sets(*given, spread=20))
-wrong("two_parameter_sets", "mend the drift")(lambda *_: (0.001, 0.02, 0.01, 2))
+wrong("two_parameter_sets", "correct the drift")(lambda *_: (0.001, 0.02, 0.01, 2))
 
 
 @right("shares_above")
