@@ -1,43 +1,7 @@
 // The top two panels: the data, and one draw from them. `measure` places the panels.
-const isLine = scene.layout === "line";
-const isSeries = scene.layout === "series";
-const everyCase = range(scene.n);
-const nLanes = scene.groups.length || 1;
-const GROUP_NAME_HEIGHT = 14;
-const laneOf = (position) => (nLanes > 1 && position >= scene.groups[0][1] ? 1 : 0);
-const yOf = (panel, place) => panel.floor - place * (panel.floor - panel.top);
-const laneFloor = (panel, lane) => yOf(panel, 1 - (lane + 1) / nLanes);
-const isNamed = !scene.fromPopulation && !isSeries && scene.n <= 60;
 const nameOf = (row) => (isNamed ? scene.names[row % scene.n] : "");
-
-function radius(panel) {
-  if (isLine) return clamp((scene.gap * panel.span) / 2 - 0.3, 2, nLanes > 1 ? 10 : 13);
-  return isSeries || scene.n > 26 ? clamp(panel.span / 170, 2.5, 4) : 8;
-}
-
-// The centre of each row's dot. Rows that share a column stack up.
-function seats(panel, rows) {
-  const r = radius(panel);
-  if (isSeries) {
-    return rows.map((row, i) => [panel.x((i + 1) / (rows.length + 1)), yOf(panel, scene.places[row])]);
-  }
-  const heights = {};
-  const below = rows.map((row, i) => {
-    const stack = isLine ? [laneOf(i), scene.columns[row]] : row;
-    heights[stack] = (heights[stack] || 0) + 1;
-    return heights[stack] - 1;
-  });
-  if (!isLine) {
-    return rows.map((row, i) => [panel.x(scene.columns[row]), yOf(panel, scene.places[row]) - 1.4 * r * below[i]]);
-  }
-  const lift = scene.written ? 9 : 2;
-  const room = (panel.floor - panel.top) / nLanes - 2 * r - lift - (nLanes > 1 ? GROUP_NAME_HEIGHT : 0);
-  const rise = Math.min(2 * r, room / (Math.floor(Math.max(...below) / scene.across) || 1));
-  return rows.map((row, i) => [
-    panel.x(scene.columns[row]) + 2 * r * ((below[i] % scene.across) - (scene.across - 1) / 2),
-    laneFloor(panel, laneOf(i)) - lift - r - rise * Math.floor(below[i] / scene.across),
-  ]);
-}
+// A shuffled case keeps its group's shade, and a flipped one turns dark.
+const isDark = (row) => row >= (scene.groups[0]?.[1] ?? scene.n);
 
 // The positions that travel together: a cluster, a block, or else one case.
 function pieces(rows, blockLength) {
@@ -50,31 +14,44 @@ function pieces(rows, blockLength) {
   return found;
 }
 
-function drawBackdrop(layer, panel, labelled) {
+function drawBackdrop(layer, panel) {
   if (isLine) {
-    axisAcross(layer, panel, scene.axis, labelled);
-    scene.groups.forEach(([name], lane) => {
+    axisAcross(layer, panel, scene.axis);
+    scene.laneNames.forEach((name, lane) => {
       const y = laneFloor(panel, lane);
-      line(layer, [[panel.x(0), y], [panel.x(1), y]], "#8886");
-      words(layer, [panel.left, laneFloor(panel, lane - 1) + 12], name, "start");
+      const lines = wrapped(name, panel.x(0) - panel.left - 8).slice(0, 3);
+      line(layer, [[panel.left, y], [panel.x(1), y]], "#8886");
+      writeLines(layer, [panel.left, y - 5 - LINE_HEIGHT * (lines.length - 1)], lines, "start");
     });
     if (scene.method === "flips") line(layer, [[panel.x(0.5), panel.top], [panel.x(0.5), panel.floor]], "#888");
     return;
   }
   line(layer, [[panel.x(0), panel.top], [panel.x(0), panel.floor]], "#888");
-  for (const [place, text] of scene.axis.ticks) {
-    words(layer, [panel.x(0) - 4, yOf(panel, place) + 4], text, "soft end");
-  }
-  if (labelled) words(layer, [panel.left, panel.top - 6], scene.axis.label, "start");
-  if (!isSeries) axisAcross(layer, panel, scene.xAxis, true);
+  const isCrowded = (scene.axis.ticks.length + 1) * LINE_HEIGHT > panel.floor - panel.top;
+  scene.axis.ticks.forEach(([place, text], i) => {
+    if (!isCrowded || i % 2 === 0) words(layer, [panel.x(0) - 4, yOf(panel, place) + 4], text, "soft end");
+  });
+  words(layer, [panel.left, panel.top - 6], scene.axis.label, "start");
+  if (isSeries) words(layer, [panel.x(0.5), panel.floor + 27], scene.seriesLabel);
+  else axisAcross(layer, panel, scene.xAxis);
+}
+
+// A case that was moved aside to make room points to its true place.
+function drawPointers(layer, panel, rows, { points, r, below }) {
+  rows.forEach((row, i) => {
+    const [x, y] = points[i];
+    if (scene.layout === "plane") line(layer, [[x, y], truePoint(panel, row)], "#888");
+    if (!scene.written || below[i]) return;
+    line(layer, [[x, y + r], [panel.x(scene.places[row]), laneFloor(panel, laneOf(row, i))]], "#888");
+  });
 }
 
 function labelPiece(layer, panel, rows, points) {
   const x = (points[0][0] + points.at(-1)[0]) / 2;
   const cluster = scene.clusterStarts.indexOf(rows[0]);
   const text = cluster < 0 ? `${rows[0] + 1}–${rows.at(-1) + 1}` : scene.names[cluster];
-  const size = Math.min(11, (1.5 * panel.span * rows.length) / scene.n / text.length);
-  if (size > 6.5) words(layer, [x, panel.floor + 12], text, "soft").style.fontSize = size + "px";
+  const size = Math.min(12, (1.5 * panel.span * rows.length) / scene.n / text.length);
+  if (size > (onSlide() ? 11 : 6.5)) words(layer, [x, panel.floor + 12], text, "soft").style.fontSize = size + "px";
 }
 
 // A fitted curve, and how far it misses the cases that were held out.
@@ -91,6 +68,14 @@ function drawFit(layer, panel, fit, colour) {
 // Marks the statistic among the cases, and returns the point from which it will drop.
 function drawMarks(layer, panel, draw, text, colour) {
   const marks = draw?.marks || [];
+  if (draw?.among !== undefined) {
+    // The mark passes between the cases that it lies between, and then points to its true place.
+    const x = panel.x(draw.among);
+    const foot = [panel.x(marks[0]), panel.floor];
+    markLine(layer, [[x, panel.top], [x, panel.floor - liftOf(panel)], foot], colour);
+    tag(layer, panel, [x, panel.top - 5], text, colour);
+    return foot;
+  }
   if (marks.length && isLine) {
     const xs = marks.map(panel.x);
     const centre = (xs[0] + xs.at(-1)) / 2;
@@ -108,26 +93,30 @@ function drawMarks(layer, panel, draw, text, colour) {
 }
 
 // Each case's value stands above it, in a second row where the first is taken, if all of them fit.
-function writeValues(layer, points, r) {
+function writeValues(layer, panel, points, r) {
   const group = shape(layer, "g");
-  const takenTo = r < 9 ? [-Infinity, -Infinity] : [-Infinity];
+  const nRows = laneHeight(panel) - liftOf(panel) - 2 * r > 2 * LINE_HEIGHT ? 2 : 1;
+  const takenTo = range(nLanes).map(() => Array(nRows).fill(-Infinity));
   for (const row of [...everyCase].sort((a, b) => points[a][0] - points[b][0])) {
     const [x, y] = points[row];
-    const half = 3.3 * scene.written[row].length + 2;
-    const level = takenTo.findIndex((edge) => edge <= x - half);
+    const edges = takenTo[laneOf(row)];
+    const text = words(group, [x, y - r - 4], scene.written[row], "soft value");
+    const half = text.getComputedTextLength() / 2 + 1.6;
+    const level = edges.findIndex((edge) => edge <= x - half);
     if (level < 0) return group.remove();
-    takenTo[level] = x + half;
-    words(group, [x, y - r - 4 - 11 * level], scene.written[row], "soft");
+    edges[level] = x + half;
+    text.setAttribute("y", y - r - 4 - LINE_HEIGHT * level);
   }
 }
 
 function drawData(layer, frame) {
   const panel = frame.data;
-  const points = seats(panel, everyCase);
-  const r = radius(panel);
+  const seated = keptSeats(panel, everyCase);
+  const { points, r } = seated;
   words(layer, [panel.left, panel.title], scene.titles[0], "bold start");
-  drawBackdrop(layer, panel, true);
-  drawBackdrop(layer, frame.draw, false);
+  drawBackdrop(layer, panel);
+  drawBackdrop(layer, frame.draw);
+  drawPointers(layer, panel, everyCase, seated);
   const marks = shape(layer, "g");
   drawMarks(marks, panel, scene.reference, scene.reference.text, referenceColour);
   for (const piece of isSeries ? pieces(everyCase, 0) : []) {
@@ -136,21 +125,18 @@ function drawData(layer, frame) {
     if (!scene.blockLength) labelPiece(layer, panel, piece, joined);
   }
   points.forEach(([x, y], row) => {
-    // A case that was nudged aside to make room points to its true place.
-    if (scene.written) line(layer, [[x, y + r], [panel.x(scene.places[row]), panel.floor]], "#888");
     if (scene.blockLength && (row === 0 || (row + 1) % (scene.n > 60 ? 20 : 10) === 0)) {
-      words(layer, [x, panel.floor + 12], row ? row + 1 : "row 1", "soft");
+      words(layer, [x, panel.floor + 12], row + 1, "soft");
     }
-    disc(layer, [x, y], r, laneOf(row) ? "dark" : isNamed || nLanes > 1 ? "data" : "crowd", nameOf(row));
+    disc(layer, [x, y], r, isDark(row) ? "dark" : isNamed || nLanes > 1 ? "data" : "crowd", nameOf(row));
   });
-  if (scene.written) writeValues(layer, points, r);
+  if (scene.written) writeValues(layer, panel, points, r);
   if (!isNamed) layer.append(marks);
 }
 
-// A shuffled case keeps its group's shade, and a flipped one turns dark.
 function lookOfCopy(row) {
-  if (row >= scene.n || laneOf(row)) return "dark";
-  return nLanes > 1 ? "data" : "copy";
+  if (isDark(row)) return "dark";
+  return scene.groups.length ? "data" : "copy";
 }
 
 function shadeBlock(layer, panel, points) {
@@ -163,16 +149,18 @@ function shadeBlock(layer, panel, points) {
 // Returns the names of the cases that have been picked so far, when the order is worth telling.
 function drawCopies(layer, frame, draw, progress) {
   const rows = draw.rows;
-  const r = radius(frame.data);
-  const homes = seats(frame.data, everyCase);
+  const { points: homes, r: homeRadius } = keptSeats(frame.data, everyCase);
   const present = new Set(rows.map((row) => row % scene.n));
   const absent = scene.fromPopulation || isSeries ? [] : everyCase.filter((row) => !present.has(row));
-  const targets = seats(frame.draw, [...rows, ...absent]);
+  const seated = keptSeats(frame.draw, [...rows, ...absent]);
+  const { points: targets, r, below, counts } = seated;
+  if (progress === 1) drawPointers(layer, frame.draw, [...rows, ...absent], seated);
   const travellers = pieces(rows, scene.blockLength);
   const together = ["jackknife", "folds", "shuffle"].includes(scene.method);
   const flight = together ? 1 : Math.max(1 / travellers.length, 0.1);
   const flying = [];
   const picked = [];
+  const tallies = new Map();
   travellers.forEach((piece, turn) => {
     const start = ((1 - flight) * turn) / (travellers.length - 1 || 1);
     const t = progress === 1 ? 1 : clamp((progress - start) / flight);
@@ -187,15 +175,18 @@ function drawCopies(layer, frame, draw, progress) {
       const row = rows[position];
       const [cx, cy] = homes[row % scene.n];
       if (t < 1 && !together) {
-        shape(group, "circle", { cx, cy, r: r + 1.5, fill: "none", stroke: colours.drawn, "stroke-width": 3 });
-        if (!isSeries) line(group, [[cx, cy + r], points[i]], colours.drawn, 1, { opacity: 0.6 });
+        shape(group, "circle", { cx, cy, r: homeRadius + 1.5, fill: "none", stroke: colours.drawn, "stroke-width": 3 });
+        if (!isSeries) line(group, [[cx, cy + homeRadius], points[i]], colours.drawn, 1, { opacity: 0.6 });
       } else if (scene.fromPopulation) {
-        disc(group, [cx, cy], r, "copy");
+        disc(group, [cx, cy], Math.max(homeRadius, 2.5), "picked");
       }
-      disc(group, points[i], r, lookOfCopy(row), nameOf(row));
+      const isCounted = t === 1 && counts?.[position] && below[position];
+      if (isCounted) tallies.set(row, [points[i], below[position] + 1]);
+      else disc(group, points[i], homeRadius + (r - homeRadius) * t, lookOfCopy(row), nameOf(row));
       if (scene.method === "bootstrap" && scene.n <= 12) picked.push(nameOf(row));
     });
   });
+  for (const [[x, y], copies] of tallies.values()) words(layer, [x, y - r - 3], `×${copies}`, "copies");
   layer.append(...flying);
   if (progress < 1) return picked;
   absent.forEach((row, i) => disc(layer, targets[rows.length + i], r, draw.curve ? "heldOut" : "leftOut", nameOf(row)));

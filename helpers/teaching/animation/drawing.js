@@ -1,7 +1,12 @@
-// SVG shapes. The four scripts are joined into one line inside one function, whose arguments are
+// SVG shapes. The scripts are joined into one line inside one function, whose arguments are
 // `host`, `scene` and `css`. So end each statement with a semicolon, and give a comment its own line.
 const colours = scene.colours;
 const INK = "currentColor";
+const LINE_HEIGHT = 13;
+// The width of a letter, in a wide font.
+const LETTER = 6.6;
+// A deck asks for the slide's layout in its style sheet.
+const onSlide = () => getComputedStyle(host).getPropertyValue("--watch-layout").trim() === "slide";
 const clamp = (value, low = 0, high = 1) => Math.max(low, Math.min(high, value));
 const ease = (t) => t * t * (3 - 2 * t);
 const between = (from, to, t) => from.map((start, i) => start + (to[i] - start) * t);
@@ -27,6 +32,16 @@ function words(parent, [x, y], text, classes = "", colour = INK) {
   return node;
 }
 
+// A label as lines that fit a width. Only a word that is longer than a line is broken.
+function wrapped(text, width) {
+  const most = Math.floor(width / LETTER);
+  return text.match(new RegExp(`\\S.{0,${most - 1}}(?=\\s|$)|\\S{${most}}`, "gu")) || [];
+}
+
+function writeLines(parent, [x, y], lines, classes) {
+  lines.forEach((text, i) => words(parent, [x, y + LINE_HEIGHT * i], text, classes));
+}
+
 // Words centred on a point, or as near to it as the edges allow.
 function tag(parent, panel, [x, y], text, colour) {
   const node = words(parent, [x, y], text, "bold", legible(colour));
@@ -38,7 +53,8 @@ function tag(parent, panel, [x, y], text, colour) {
 const LOOKS = {
   data: { fill: colours.case },
   crowd: { fill: colours.data },
-  copy: { fill: colours.copy, stroke: colours.drawn, "stroke-width": 1.5 },
+  copy: { fill: colours.copy, stroke: colours.drawn },
+  picked: { fill: colours.copy, stroke: colours.drawn },
   dark: { fill: colours.darkCase, stroke: colours.case },
   heldOut: { fill: colours.highlight },
   leftOut: { fill: "none", stroke: INK, opacity: 0.6, "stroke-dasharray": "3 2" },
@@ -46,26 +62,28 @@ const LOOKS = {
 };
 const LETTERS = { dark: "#fff", leftOut: INK };
 
+// A dot that is too small for a legible name goes without.
 function disc(parent, [cx, cy], r, look, name) {
-  shape(parent, "circle", { cx, cy, r, class: look, ...LOOKS[look] });
-  if (name && r >= 4.5) {
-    const size = Math.min(14, r * (name.length > 1 ? 1.15 : 1.6));
-    const classes = look === "leftOut" ? "soft" : "";
-    words(parent, [cx, cy + 0.36 * size], name, classes, LETTERS[look] || "#000").style.fontSize = size + "px";
-  }
+  shape(parent, "circle", { cx, cy, r, class: look, "stroke-width": Math.min(1.2, r / 3), ...LOOKS[look] });
+  if (!name) return;
+  const size = Math.min(14, r * (name.length > 1 ? 1.3 : 1.72));
+  if (size < (onSlide() ? 11 : 8)) return;
+  const classes = look === "leftOut" ? "soft" : "";
+  words(parent, [cx, cy + 0.36 * size], name, classes, LETTERS[look] || "#000").style.fontSize = size + "px";
 }
 
-function axisAcross(parent, panel, axis, labelled) {
+function axisAcross(parent, panel, axis) {
   const y = panel.floor;
   line(parent, [[panel.x(0), y], [panel.x(1), y]], "#888");
-  const crowded = axis.ticks.map((tick) => tick[1]).join("  ").length * 6.5 > panel.span;
+  const longest = Math.max(...axis.ticks.map((tick) => tick[1].length));
+  const apart = (axis.ticks[1]?.[0] - axis.ticks[0][0]) * panel.span || panel.span;
+  const every = Math.ceil((longest + 1.5) * LETTER / apart);
   axis.ticks.forEach(([place, text], i) => {
+    const half = 0.55 * LETTER * text.length;
     line(parent, [[panel.x(place), y], [panel.x(place), y + 4]], "#888");
-    if (!crowded || i % 2 === 0) words(parent, [panel.x(place), y + 15], text, "soft");
+    if (i % every === 0) words(parent, [clamp(panel.x(place), panel.left + half, panel.right - half), y + 15], text, "soft");
   });
-  if (!labelled) return;
-  const label = words(parent, [panel.x(0.5), y + 29], axis.label);
-  label.style.fontSize = Math.min(12, (1.8 * panel.span) / axis.label.length) + "px";
+  writeLines(parent, [panel.x(0.5), y + 29], wrapped(axis.label, panel.span), "label");
 }
 
 // The truth is dashed, in ink. What the sample says is in the estimate's colour.

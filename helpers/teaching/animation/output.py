@@ -12,7 +12,7 @@ from helpers.teaching.animation.scene import Scene
 from helpers.teaching.animation.storyboard import captions, storyboard
 from helpers.teaching.figure_text import CHECKSUM_PREFIX
 
-SCRIPTS = ("drawing.js", "cases.js", "pile.js", "player.js")
+SCRIPTS = ("drawing.js", "seating.js", "cases.js", "pile.js", "player.js")
 
 
 def bundle(scene: Scene) -> tuple[dict[str, str], dict[str, Any]]:

@@ -12,8 +12,29 @@ function valueText(value) {
   return (Math.floor(value / 10 + 0.5) / 10 ** pile.decimals).toLocaleString("en-GB", digits).replace("-", "−");
 }
 
+// A few dots, such as the jackknife's named ones, keep their size. A full stack spills to either side.
+function fewDots(frame, count) {
+  const panel = frame.pile;
+  const size = total > 26 ? 13 : SMALLEST_LETTERED;
+  const levels = Math.floor((panel.floor - panel.top) / size);
+  const dots = [];
+  for (const value of pile.values.slice(0, count)) {
+    for (let seat = 0; seat < 1000; seat += 1) {
+      const column = Math.floor(seat / levels);
+      const x = pileX(frame, value) + size * Math.ceil(column / 2) * (column % 2 ? 1 : -1);
+      const y = panel.floor - size * ((seat % levels) + 0.5);
+      const isTaken = dots.some(({ at }) => at[1] === y && Math.abs(at[0] - x) < size - 0.01);
+      if (isTaken || x < panel.left + size / 2 || x > panel.right - size / 2) continue;
+      dots.push({ at: [x, y], marked: false });
+      break;
+    }
+  }
+  return { dots, size };
+}
+
 // The dots shrink, and sit several abreast, when the tallest bin would outgrow the panel.
 function packed(frame, count) {
+  if (total <= 60) return fewDots(frame, count);
   const [low, high] = scene.endings[count]?.middle || [-Infinity, Infinity];
   const dots = pile.values.slice(0, count).map((value, i) => ({
     bin: Math.floor((value - pile.firstEdge) / pile.binWidth),
@@ -27,7 +48,7 @@ function packed(frame, count) {
   const tallest = Math.max(1, ...Object.values(heights));
   const room = frame.pile.floor - frame.pile.top;
   const width = Math.min(24, (frame.pile.span * pile.binWidth) / pile.span);
-  const single = clamp(width, total <= 60 ? 15 : 9, 16);
+  const single = clamp(width, 9, 16);
   let across = 1;
   while (Math.ceil(tallest / across) * (width / across) > room) across += 1;
   const size = tallest * single <= room ? single : width / across;
@@ -55,16 +76,16 @@ function drawPile(layer, frame, count) {
   if (pile.flaggedName && count) {
     tally = `${counted(pile.flagged.filter((i) => i < count).length)} of ${counted(count)} ${pile.flaggedName}`;
   }
-  if (scene.magnified) {
+  if (scene.magnified && !frame.isSlide) {
     const [left, right] = scene.magnified.map(panel.x);
     const corners = [[left, frame.draw.floor], [right, frame.draw.floor], [panel.x(1), panel.top], [panel.x(1), panel.floor], [panel.x(0), panel.floor], [panel.x(0), panel.top]];
     shape(layer, "polygon", { points: corners.join(" "), fill: "#8881" });
   }
   const title = pile.intervals && count > MOST_INTERVALS ? `The last ${MOST_INTERVALS} intervals` : scene.titles[1];
-  words(layer, [3, panel.title], title, "bold start");
-  const tallyAt = frame.narrow ? [3, panel.title + 15] : [frame.width - 3, panel.title];
+  words(layer, [panel.left, panel.title], title, "bold start");
+  const tallyAt = frame.narrow ? [panel.left, panel.title + 15] : [panel.right, panel.title];
   words(layer, tallyAt, tally, frame.narrow ? "start" : "end");
-  axisAcross(layer, panel, pile.axis, true);
+  axisAcross(layer, panel, pile.axis);
 
   const front = shape(layer, "g");
   if (pile.intervals) {
@@ -93,12 +114,12 @@ function drawPile(layer, frame, count) {
     const xs = ending.middle.map((end) => pileX(frame, end));
     line(layer, xs.map((end) => [end, panel.floor + 2]), colours.interval, 4);
     for (const end of xs) line(layer, [[end, panel.floor - 36], [end, panel.floor + 4]], colours.interval, 2);
-    tag(layer, panel, [(xs[0] + xs[1]) / 2, panel.floor + 46], ending.middleText, colours.interval);
+    tag(layer, panel, [(xs[0] + xs[1]) / 2, panel.bottom - 6], ending.middleText, colours.interval);
   }
   if (ending?.pooledText) {
     const at = pileX(frame, ending.pooled);
     markLine(layer, [[at, panel.top + 22], [at, panel.floor]], colours.interval);
-    tag(layer, panel, [at, panel.floor + 46], ending.pooledText, colours.interval);
+    tag(layer, panel, [at, panel.bottom - 6], ending.pooledText, colours.interval);
   }
 }
 

@@ -4,6 +4,7 @@ A place is a fraction of its axis, from 0 to 1, so that one scene suits any widt
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -11,7 +12,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from scipy.optimize import isotonic_regression
 
-from helpers.core.arguments import Floats
+from helpers.core.arguments import Floats, Rows
 from helpers.teaching import style
 from helpers.teaching.animation.experiments import CURVE_POINTS, ROUND, Experiment, case_names
 from helpers.teaching.plots import _bin_edges
@@ -26,7 +27,9 @@ SAMPLED = "#CDEEE4"
 
 MOST_COLUMNS = 20  # up to this many cases get a column each, so that copies stack on their own
 ROWS_STORED = 2500  # about 8 KB. Later draws keep only their statistic.
-MOST_NUDGE = 0.06  # of the axis. Cases that would be moved further to get a column are binned.
+MOST_NUDGE = 0.06  # of the axis. Cases that are moved further to get a column fan out from it.
+WIDE_APART = 0.15  # of the axis. Ties at values so far apart can stand abreast.
+MOST_STACKED = 4  # a group's lane holds this many lettered dots
 N_BINS = 44  # across the whole axis
 
 
@@ -76,10 +79,13 @@ def decimals_for(axis: Axis) -> int:
     return max(0, math.ceil(2.4 - math.log10(axis.span)))
 
 
-def lay_out(experiment: Experiment, labels: list[str]) -> Scene:
-    """`labels` names each column of the cases."""
+def lay_out(experiment: Experiment, labels: list[str], statuses: Sequence[str] = ()) -> Scene:
+    """`labels` names each column of the cases, and `statuses` the two values of a yes/no one."""
     cases = experiment.cases
-    measured = cases if cases.ndim == 1 else cases[:, 1]
+    status = status_column(experiment)
+    layout = experiment.layout if status is None else "line"
+    column = -1 if status is None else 1 - status
+    measured = cases if cases.ndim == 1 else cases[:, column]
     if experiment.method == "flips":
         measured = np.concatenate([cases, -cases])
     results = [experiment.values, experiment.reference]
@@ -100,7 +106,7 @@ def lay_out(experiment: Experiment, labels: list[str]) -> Scene:
 
     scene: Scene = {
         "method": experiment.method,
-        "layout": experiment.layout,
+        "layout": layout,
         "noun": experiment.noun,
         "name": experiment.name,
         "opening": experiment.opening,
@@ -119,9 +125,10 @@ def lay_out(experiment: Experiment, labels: list[str]) -> Scene:
         },
         "n": len(cases),
         "names": case_names(len(experiment.cluster_starts) or len(cases)),
-        "axis": axis.drawn(labels[-1]),
+        "axis": axis.drawn(labels[column]),
         "places": axis.place(measured),
         "groups": list(experiment.groups.items()),
+        "laneNames": list(experiment.groups),
         "clusterStarts": experiment.cluster_starts,
         "blockLength": experiment.block_length,
         "reference": {
@@ -136,13 +143,33 @@ def lay_out(experiment: Experiment, labels: list[str]) -> Scene:
     if lined_up and pile_axis != axis:
         scene["magnified"] = axis.place([pile_axis.low, pile_axis.high])
         scene["pile"]["axis"]["label"] += ", magnified"
-    if experiment.layout == "line":
-        scene |= _columns(experiment, np.array(scene["places"]))
-    if experiment.layout == "plane":
+    if status is not None:
+        scene |= _status_lanes(cases[:, status], labels[status], statuses)
+    if layout == "line":
+        scene |= _columns(scene, measured)
+        _mark_among_cases(scene)
+    if layout == "series":
+        scene["seriesLabel"] = "cluster" if experiment.cluster_starts else "row of the series"
+    if layout == "plane":
         across = Axis.around(cases[:, 0])
         scene["xAxis"] = across.drawn(labels[0])
         scene["columns"] = across.place(cases[:, 0])
     return scene
+
+
+def status_column(experiment: Experiment) -> int | None:
+    """A column of pairs that takes only two values, such as whether a time was censored."""
+    if experiment.cases.ndim == 2 and experiment.method != "folds":
+        for column in (1, 0):
+            if len(np.unique(experiment.cases[:, column])) == 2:
+                return column
+    return None
+
+
+def _status_lanes(values: Floats, label: str, statuses: Sequence[str]) -> Scene:
+    """Each status gets a lane, the higher on top, where an axis would have nothing between them."""
+    names = list(statuses) or [f"{label or 'status'} = {value:g}" for value in np.unique(values)]
+    return {"laneNames": names[::-1], "lanes": (values < values.max()).astype(int).tolist()}
 
 
 def value_text(scene: Scene, steps: int) -> str:
@@ -165,32 +192,59 @@ def _titles(experiment: Experiment) -> list[str]:
     return [top, f"One dot for each {experiment.noun}{owned}"]
 
 
-def _columns(experiment: Experiment, places: Floats) -> Scene:
+def _columns(scene: Scene, values: Floats) -> Scene:
     """Where each case's stack stands, the gap between stacks, and a stack's width in dots."""
-    if len(places) <= MOST_COLUMNS and experiment.method in ("bootstrap", "jackknife"):
-        # The nearest places, in the same order, that are a gap apart: an isotonic regression.
-        gap = min(0.05, 0.7 / len(places))
-        order = np.argsort(places, kind="stable")
-        spacing = gap * np.arange(len(places))
-        columns = np.empty(len(places))
+    places = np.array(scene["places"])
+    n = scene["n"]
+    gap = 1 / (64 if n > 60 else 36 if n > MOST_COLUMNS else 24)
+    room = np.diff(np.unique(places)).min(initial=1)
+    columns = places if room >= gap else np.floor(places / gap + 0.500013) * gap
+    tallest = int(np.unique(columns, return_counts=True)[1].max())
+    is_crowded = scene["method"] == "shuffle" and tallest > MOST_STACKED
+    if n <= MOST_COLUMNS and (is_crowded or scene["method"] in ("bootstrap", "jackknife")):
+        own = _own_columns(places, np.array(scene.get("lanes", [0] * n)))
+        if not own["fanned"] or room < WIDE_APART:
+            return own | {"written": [_short(value) for value in values]}
+    # A few separate values, such as 0 and 1, keep their places, and their stacks are widened.
+    across = max(1, min(int(min(0.8 * room, 0.11) / gap), tallest // 2))
+    return {"columns": rounded(columns, 3), "gap": rounded(gap, 4), "across": across}
+
+
+def _own_columns(places: Floats, lanes: Rows) -> Scene:
+    """The nearest places, in the same order, that are a gap apart: an isotonic regression."""
+    gap = min(0.065 if lanes.any() else 0.05, 0.85 / np.bincount(lanes).max())
+    columns = np.empty(len(places))
+    for lane in np.unique(lanes):
+        members = np.flatnonzero(lanes == lane)
+        order = members[np.argsort(places[members], kind="stable")]
+        spacing = gap * np.arange(len(order))
         nearest = isotonic_regression(places[order] - spacing).x
         columns[order] = np.clip(nearest, gap / 2, 1 - gap / 2 - spacing[-1]) + spacing
-        if rounded(np.abs(columns - places).max(), 3) <= MOST_NUDGE:
-            return {
-                "columns": rounded(columns, 3),
-                "gap": rounded(gap, 3),
-                "across": 1,
-                "written": [f"{value:g}".replace("-", "−") for value in experiment.cases],
-            }
-    n = len(experiment.cases)
-    gap = 1 / (64 if n > 60 else 36 if n > MOST_COLUMNS else 28)
-    room = np.diff(np.unique(places)).min(initial=1)
-    if room >= gap:  # a few separate values, such as 0 and 1: keep each, and widen its stack
-        tallest = np.unique(places, return_counts=True)[1].max()
-        across = max(1, min(int(min(0.8 * room, 0.11) / gap), int(tallest) // 2))
-        return {"columns": places.tolist(), "gap": rounded(gap, 4), "across": across}
-    columns = np.floor(places / gap + 0.500013) * gap
-    return {"columns": rounded(columns, 3), "gap": rounded(gap, 4), "across": 1}
+    return {
+        "columns": rounded(columns, 3),
+        "gap": rounded(gap, 3),
+        "across": 1,
+        "fanned": rounded(np.abs(columns - places).max(), 3) > MOST_NUDGE,
+    }
+
+
+def _short(value: float) -> str:
+    """A value to write above its case. A long one is rounded, but keeps its whole part."""
+    text = f"{value:g}"
+    if len(text.lstrip("-")) > 5:
+        text = f"{value:.0f}" if abs(value) >= 100 else f"{value:.3g}"
+    return text.replace("-", "−")
+
+
+def _mark_among_cases(scene: Scene) -> None:
+    """Where cases fan out, a statistic's mark goes with them, so a median stays in the middle."""
+    if not scene.get("fanned") or scene["laneNames"]:
+        return
+    places, ties = np.unique(scene["places"], return_inverse=True)
+    centres = np.bincount(ties, scene["columns"]) / np.bincount(ties)
+    for draw in (scene["reference"], *scene["draws"].values()):
+        if draw["marks"]:
+            draw["among"] = rounded(np.interp(draw["marks"][0], places, centres), 3)
 
 
 def _marks(experiment: Experiment, rows: Any, value: float, axis: Axis) -> Scene:

@@ -5,16 +5,18 @@ import textwrap
 from collections import Counter
 
 from helpers.teaching.animation.scene import Scene, value_text
+from helpers.teaching.animation.seating import scattered, stack_shape
 from helpers.teaching.animation.sketch import INK, Point, Sketch
 
 WIDTH = 700
-LEFT = 64
+LEFT = 84
 RIGHT = WIDTH - 24
-PANEL = 126  # the height of the data's panel, and of each draw's
-PLOT_PANEL = 176  # the same, when the cases have two coordinates
+PANEL = 146  # the height of the data's panel, and of each draw's
+PLOT_PANEL = 196  # the same, when the cases have two coordinates, or two lanes
 PILE = 130
 N_DRAWS_SHOWN = 2
 N_INTERVALS_SHOWN = 50
+MOST_SCATTERED = 300  # a larger crowd is left to overlap
 LEFT_OUT = "#FFFFFF"
 
 
@@ -32,7 +34,7 @@ def captions(scene: Scene) -> list[str]:
 
 def storyboard(scene: Scene) -> Sketch:
     wrapped = [textwrap.wrap(caption, 98) for caption in captions(scene)]
-    panel = PANEL if scene["layout"] == "line" else PLOT_PANEL
+    panel = PANEL if scene["layout"] == "line" and not scene["laneNames"] else PLOT_PANEL
     height = 16 * sum(map(len, wrapped)) + panel * (1 + N_DRAWS_SHOWN) + PILE + 90
     sketch = Sketch(WIDTH, height)
     top = 6
@@ -45,7 +47,7 @@ def storyboard(scene: Scene) -> Sketch:
             _draw_cases(sketch, scene, data, top + 10, top + panel - 34, is_data=True)
         elif number <= N_DRAWS_SHOWN:
             _draw_cases(
-                sketch, scene, scene["draws"][number], top + 10, top + panel - 26, is_data=False
+                sketch, scene, scene["draws"][number], top + 10, top + panel - 34, is_data=False
             )
         else:
             _draw_pile(sketch, scene, top + 28)
@@ -57,13 +59,12 @@ def _x(place: float) -> float:
     return LEFT + place * (RIGHT - LEFT)
 
 
-def _draw_axis(sketch: Sketch, axis: Scene, y: float, *, labelled: bool) -> None:
+def _draw_axis(sketch: Sketch, axis: Scene, y: float) -> None:
     sketch.line([(LEFT, y), (RIGHT, y)], "#888888")
     for place, text in axis["ticks"]:
         sketch.line([(_x(place), y), (_x(place), y + 4)], "#888888")
         sketch.text((_x(place), y + 15), text, 11)
-    if labelled:
-        sketch.text((_x(0.5), y + 29), axis["label"])
+    sketch.text((_x(0.5), y + 29), axis["label"])
 
 
 def _draw_cases(
@@ -76,31 +77,21 @@ def _draw_cases(
     absent = [case for case in range(scene["n"]) if shows_absent and case not in present]
     colour = _reference_colour(scene) if is_data else colours["drawn"]
     if scene["layout"] == "line":
-        _draw_axis(sketch, scene["axis"], floor, labelled=is_data)
-        points, diameter = _stacked(scene, rows + absent, top, floor)
-        lane_height = (floor - top) / max(1, len(scene["groups"]))
-        for lane, (name, _) in enumerate(scene["groups"]):
-            y = top + lane_height * lane
-            sketch.text((10, y + 12), name, 12, "start", bold=True)
-            sketch.line([(LEFT, y + lane_height), (RIGHT, y + lane_height)], "#888888")
-        for lane, place in enumerate(draw["marks"]):
-            ends = [(_x(place), top + lane_height * edge) for edge in (lane, lane + 1)]
-            sketch.line(ends, colour, 2, dashed=colour == INK)
-        if "interval" in draw:
-            bar = colours["highlight" if draw["missed"] else "interval"]
-            sketch.line([(_x(end), top + 4) for end in draw["interval"]], bar, 4)
-        if is_data and max(map(len, scene.get("written", [])), default=99) <= 5:
-            for (x, y), value in zip(points, scene["written"], strict=True):
-                sketch.text((x, y - 15), value, 11)
+        points, diameter = _lined_up(sketch, scene, draw, rows + absent, top, floor, colour)
+        if is_data and "written" in scene:
+            _write_values(sketch, scene, points, diameter)
     else:
-        points, diameter = _plotted(sketch, scene, draw, rows + absent, top, floor, colour)
-        if is_data:
-            sketch.text((LEFT + 6, top + 6), scene["axis"]["label"], 11, "start")
+        points, diameter = _plotted(sketch, scene, draw, rows + absent, top + 12, floor, colour)
+        sketch.text((10, top + 5), scene["axis"]["label"], 11, "start")
         if scene["layout"] == "plane":
-            _draw_axis(sketch, scene["xAxis"], floor, labelled=is_data)
+            _draw_axis(sketch, scene["xAxis"], floor)
+        else:
+            sketch.text((_x(0.5), floor + 27), scene["seriesLabel"])
     first_dark = scene["groups"][0][1] if scene["groups"] else scene["n"]
     for position, (row, (x, y)) in enumerate(zip(rows + absent, points, strict=True)):
-        is_named = diameter >= 13 and not scene["fromPopulation"]
+        is_named = diameter >= 12 and not scene["fromPopulation"] and scene["n"] <= 26
+        if scene["layout"] == "line" and (x, y) in points[:position]:
+            continue  # one dot stands for these copies, with their count
         fill = colours["case" if is_data or scene["groups"] else "copy" if is_named else "drawn"]
         ink = "#000000"
         if row >= first_dark:
@@ -121,22 +112,78 @@ def _reference_colour(scene: Scene) -> str:
     return INK if scene["fromPopulation"] else scene["colours"]["estimate"]
 
 
-def _stacked(scene: Scene, rows: list[int], top: float, floor: float) -> tuple[list[Point], float]:
+def _lined_up(
+    sketch: Sketch,
+    scene: Scene,
+    draw: Scene,
+    rows: list[int],
+    top: float,
+    floor: float,
+    colour: str,
+) -> tuple[list[Point], float]:
+    """Draw an axis with its lanes and marks, and return where its dots go."""
+    _draw_axis(sketch, scene["axis"], floor)
+    height = (floor - top) / max(1, len(scene["laneNames"]))
+    lift = 18 if scene.get("fanned") else 8 if "written" in scene else 2
+    for lane, name in enumerate(scene["laneNames"]):
+        y = top + height * (lane + 1)
+        sketch.line([(10, y), (RIGHT, y)], "#888888")
+        for up, text in enumerate(textwrap.wrap(name, 12)[3::-1]):
+            sketch.text((10, y - 5 - 13 * up), text, 11, "start")
+    for lane, place in enumerate(draw["marks"]):
+        x = _x(draw.get("among", place))
+        y = top + height * (lane + 1)
+        path = [(x, y - height), (x, y - lift), (_x(place), y)]
+        sketch.line(path, colour, 2, dashed=colour == INK)
+    if "interval" in draw:
+        bar = scene["colours"]["highlight" if draw["missed"] else "interval"]
+        sketch.line([(_x(end), top + 4) for end in draw["interval"]], bar, 4)
+    floors = [top + height * (lane + 1) for lane in _lanes(scene, rows)]
+    return _stacked(sketch, scene, rows, floors, lift, height - lift - 1)
+
+
+def _lanes(scene: Scene, rows: list[int]) -> list[int]:
+    if "lanes" in scene:
+        return [scene["lanes"][row] for row in rows]
     n_first = scene["groups"][0][1] if scene["groups"] else len(rows)
-    lane_height = (floor - top) / max(1, len(scene["groups"]))
-    stacks = [(int(i >= n_first), scene["columns"][row]) for i, row in enumerate(rows)]
-    across = scene["across"]
-    diameter = min(20, scene["gap"] * (RIGHT - LEFT) - 1)
-    levels = math.ceil(max(Counter(stacks).values()) / across)
-    rise = min(diameter, (lane_height - diameter - 2) / max(1, levels - 1))
-    heights: Counter[tuple[int, float]] = Counter()
+    return [int(position >= n_first) for position in range(len(rows))]
+
+
+def _stacked(
+    sketch: Sketch, scene: Scene, rows: list[int], floors: list[float], lift: float, room: float
+) -> tuple[list[Point], float]:
+    stacks = [(floor, scene["columns"][row]) for floor, row in zip(floors, rows, strict=True)]
+    sizes = Counter(stacks)
+    width = scene["gap"] * (RIGHT - LEFT)
+    diameter, across = stack_shape(max(sizes.values()), width, scene["across"], room)
+    if "written" in scene:  # each case has a column, and its letter must stay legible
+        diameter = min(20, width, max(14, room / max(sizes.values())))
+        across = 1
+    seated: Counter[tuple[float, float]] = Counter()
     points = []
-    for lane, column in stacks:
-        level, seat = divmod(heights[lane, column], across)
-        heights[lane, column] += 1
+    for row, stack in zip(rows, stacks, strict=True):
+        floor, column = stack
+        is_counted = "written" in scene and sizes[stack] * diameter > room + 0.01
+        level, seat = divmod(0 if is_counted else seated[stack], across)
         x = _x(column) + (seat - (across - 1) / 2) * diameter
-        points.append((x, top + lane_height * (lane + 1) - diameter / 2 - 2 - level * rise))
-    return points, diameter
+        points.append((x, floor - lift - (level + 0.5) * diameter))
+        if "written" in scene and not seated[stack]:
+            sketch.line([(x, floor - lift), (_x(scene["places"][row]), floor)], "#888888")
+            if is_counted:
+                sketch.text((x, floor - lift - diameter - 3), f"×{sizes[stack]}", 11)
+        seated[stack] += 1
+    return points, 0.96 * diameter
+
+
+def _write_values(sketch: Sketch, scene: Scene, points: list[Point], diameter: float) -> None:
+    """Neighbours take turns in two rows, if their values are wider than a column."""
+    columns = 6.5 * max(map(len, scene["written"])) / (scene["gap"] * (RIGHT - LEFT))
+    if columns > 2:
+        return
+    cases = sorted(zip(points, scene["written"], strict=True), key=lambda case: case[0][::-1])
+    for rank, ((x, y), value) in enumerate(cases):
+        is_raised = columns > 1 and rank % 2
+        sketch.text((x, y - diameter / 2 - 4 - 12 * is_raised), value, 11)
 
 
 def _plotted(
@@ -158,20 +205,23 @@ def _plotted(
     for place, text in scene["axis"]["ticks"][::2]:
         sketch.text((LEFT - 5, y(place) + 4), text, 11, "end")
     if scene["layout"] == "plane":
-        copies: Counter[int] = Counter()
-        points = []
-        for row in rows:
-            points.append((_x(scene["columns"][row]), y(scene["places"][row]) - 10 * copies[row]))
-            copies[row] += 1
+        diameter = 14 if scene["n"] <= 26 else 6
+        wanted = [(_x(scene["columns"][row]), y(scene["places"][row])) for row in rows]
+        points = wanted
+        if len(rows) <= MOST_SCATTERED:
+            points = scattered(wanted, rows, diameter + 1, ((LEFT, top), (RIGHT, floor - 3)))
+        for ends in zip(wanted, points, strict=True):
+            if math.dist(*ends) > diameter / 2:
+                sketch.line(ends, "#888888")
         for case, place in draw.get("predicted", []):
-            ends = [(_x(scene["columns"][case]), y(end)) for end in (place, scene["places"][case])]
-            sketch.line(ends, colours["highlight"], 2)
+            miss = [(_x(scene["columns"][case]), y(end)) for end in (place, scene["places"][case])]
+            sketch.line(miss, colours["highlight"], 2)
         if curve := draw.get("curve"):
             start = min(scene["columns"])
             step = (max(scene["columns"]) - start) / (len(curve) - 1)
             path = [(_x(start + i * step), y(place)) for i, place in enumerate(curve)]
             sketch.line(path, colour, 2)
-        return points, 14 if scene["n"] <= 26 else 6
+        return points, diameter
 
     points = [(_x((i + 1) / (len(rows) + 1)), y(scene["places"][r])) for i, r in enumerate(rows)]
     length = scene["blockLength"] if "told" in draw else 0
@@ -204,7 +254,7 @@ def _draw_pile(sketch: Sketch, scene: Scene, top: float) -> None:
     def x(steps: float) -> float:
         return _x((steps - pile["low"]) / pile["span"])
 
-    _draw_axis(sketch, pile["axis"], floor, labelled=True)
+    _draw_axis(sketch, pile["axis"], floor)
     at = _x(scene["reference"]["at"])
     colour = _reference_colour(scene)
     sketch.line([(at, top - 6), (at, floor)], colour, 1.5, dashed=scene["fromPopulation"])

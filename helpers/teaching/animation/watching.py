@@ -14,7 +14,7 @@ from helpers.permutation.p_values import ALTERNATIVES
 from helpers.teaching.animation import experiments
 from helpers.teaching.animation.experiments import Experiment, Statistic
 from helpers.teaching.animation.output import bundle
-from helpers.teaching.animation.scene import lay_out
+from helpers.teaching.animation.scene import lay_out, status_column
 
 # Each method's own options, and the most cases that its picture can hold.
 METHODS: dict[str, tuple[tuple[str, ...], int]] = {
@@ -49,7 +49,7 @@ def watch(
     method: str = "bootstrap",
     *,
     statistic: Callable[[Any], Any] | None = None,
-    label: str | Sequence[str] | None = None,
+    label: str | Sequence[str | Sequence[str]] | None = None,
     name: str | None = None,
     n: int | None = None,
     interval: Callable[[Any], Any] | None = None,
@@ -67,7 +67,8 @@ def watch(
     `data` is one column of numbers, or a table of two columns for a statistic of pairs.
     `statistic` turns the cases of one draw into one number, and is the mean unless you say.
     `label` says what was measured (give two labels for two columns), `name` is what to call the
-    statistic, and `rng` is a seed. `method` is one of these:
+    statistic, and `rng` is a seed. A column that takes two values can have a name for each, the
+    lower first, as in `label=("weeks", ("censored", "relapsed"))`. `method` is one of these:
 
     - "bootstrap": draw as many cases as there are, with replacement.
     - "jackknife": leave out each case in turn.
@@ -104,8 +105,9 @@ def watch(
             users = ", ".join(repr(m) for m, (own, _) in METHODS.items() if option in own)
             raise ValueError(f"{method!r} has no use for {option}=. It belongs to {users}.")
     experiment = _run(data, method, given, name, generator(rng))
-    labels = [_fitted(text, 50) for text in _labels(data, label, experiment.cases.ndim)]
-    output, metadata = bundle(lay_out(experiment, labels))
+    labels = _labels(data, label, experiment.cases.ndim)
+    statuses = _statuses(labels, status_column(experiment))
+    output, metadata = bundle(lay_out(experiment, [_fitted(one, 50) for one in labels], statuses))
     display(output, metadata=metadata, raw=True)
 
 
@@ -259,7 +261,7 @@ def _checked_interval(function: Any) -> Callable[[Floats], Floats]:
     return interval
 
 
-def _labels(data: Any, label: Any, n_columns: int) -> list[str]:
+def _labels(data: Any, label: Any, n_columns: int) -> list[Any]:
     """The caller's labels, or else the names of their pandas columns."""
     if label is None:
         if isinstance(data, pd.DataFrame):
@@ -267,11 +269,26 @@ def _labels(data: Any, label: Any, n_columns: int) -> list[str]:
         if isinstance(data, pd.Series) and data.name is not None:
             return [str(data.name)]
         return ["value"] if n_columns == 1 else ["x", "y"]
-    labels = [str(one) for one in label] if isinstance(label, list | tuple) else [str(label)]
+    labels = list(label) if isinstance(label, list | tuple) else [label]
     if len(labels) != n_columns:
         example = '"survival (days)"' if n_columns == 1 else '("age (years)", "height (cm)")'
         raise ValueError(f"label must name each column of the data, such as {example}.")
     return labels
+
+
+def _statuses(labels: list[Any], status: int | None) -> list[str]:
+    """The names of a yes/no column's two values, if its label gives them."""
+    names = []
+    for column, label in enumerate(labels):
+        if not isinstance(label, list | tuple):
+            continue
+        if column != status or len(label) != 2:
+            raise ValueError(
+                "label can give two names only to a column that takes two values, beside a "
+                'measured one, such as ("weeks", ("censored", "relapsed")).'
+            )
+        names = [_fitted(name, 30) for name in label]
+    return names
 
 
 def _fitted(words: Any, width: int) -> str:

@@ -11,7 +11,7 @@ import pytest
 from nbformat.sign import NotebookNotary
 
 from resampling_course.cli import main
-from tests.unit.teaching.test_watch import CALLS, DAYS, shown
+from tests.unit.teaching.test_watch import AWKWARD, CALLS, DAYS, shown
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 PATIENCE = {"timeout": 90_000}
@@ -20,6 +20,32 @@ TEXT_OUTSIDE = """svg => [...svg.querySelectorAll("text")].filter(text => {
     const box = text.getBBox();
     return box.x < -1 || box.x + box.width > svg.viewBox.baseVal.width + 1;
 }).map(text => text.textContent)"""
+
+# A line of text has empty room above and below its letters, which may overlap.
+OVERPRINTED = """svg => {
+    const found = [];
+    const texts = [...svg.querySelectorAll("text")].map(text => [text.textContent, text.getBBox()]);
+    texts.forEach(([one, a], i) => texts.slice(0, i).forEach(([other, b]) => {
+        const across = Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x);
+        const down = Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y);
+        if (across > 1 && down > 0.3 * Math.min(a.height, b.height)) found.push([one, other]);
+    }));
+    const dots = [...svg.querySelectorAll("circle[class]:not(.picked)")];
+    const numbers = dots.map(dot => [dot.cx, dot.cy, dot.r].map(length => length.baseVal.value));
+    numbers.forEach(([x, y, r], i) => numbers.slice(0, i).forEach(([u, v, s]) => {
+        if (Math.hypot(x - u, y - v) < 0.95 * (r + s)) found.push([x, y]);
+    }));
+    return found;
+}"""
+SMALLEST_TEXT = """svg => svg.getScreenCTM().a * Math.min(
+    ...[...svg.parentNode.querySelectorAll("text, p, button")]
+        .map(text => parseFloat(getComputedStyle(text).fontSize)))"""
+SENTENCE_FITS = """svg => {
+    const title = [...svg.querySelectorAll(".bold")]
+        .find(text => /^(One (dot|line)|The last)/.test(text.textContent));
+    return svg.parentNode.querySelector("p").getBoundingClientRect().bottom
+        <= title.getBoundingClientRect().top + 2;
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -123,22 +149,76 @@ def test_it_follows_a_page_that_follows_the_systems_dark_mode(page, mice):
     expect(title).to_have_css("color", "rgb(255, 255, 255)")
 
 
-def test_a_deck_and_the_animation_share_the_keys(page, mice, tmp_path):
+def each_stage(page):
+    """Presses the buttons, and pauses at the start, at each of the first draws, and at the end."""
+    buttons = page.get_by_role("button").all()
+    yield
+    for button in [buttons[0]] * 4 + [buttons[-2]]:
+        button.dispatch_event("click")
+        yield
+
+
+@pytest.mark.parametrize("width", [360, 780])
+@pytest.mark.parametrize("name", AWKWARD)
+def test_nothing_overprints_on_awkward_data(page, name, width):
+    data, method, options = AWKWARD[name]
+    page.set_viewport_size({"width": width, "height": 900})
+    open_page(page, shown(data, method, **options))
+    for _ in each_stage(page):
+        assert page.locator("svg").evaluate(OVERPRINTED) == []
+        assert page.locator("svg").evaluate(TEXT_OUTSIDE) == []
+
+
+@pytest.mark.parametrize(("name", "label"), [("skewed", "value"), ("censored", "weeks")])
+def test_every_case_has_its_letter_and_value_and_both_axes_a_label(page, name, label):
+    data, method, options = AWKWARD[name]
+    open_page(page, shown(data, method, **options))
+    assert page.locator("circle.data + text").all_text_contents() == list(
+        "ABCDEFGHIJK"[: len(data)]
+    )
+    assert page.locator("text.value").count() == len(data)
+    assert page.locator("text.label").all_text_contents().count(label) == 2
+
+
+def open_slide(page, output, folder):
+    """Turns to the output, which is the second of three slides, under a headline of two lines."""
     slide = {"slideshow": {"slide_type": "slide"}}
+    headline = {"headline": "Each resample gives one mean, and a thousand of them give a histogram"}
     cells = [
         nbformat.v4.new_markdown_cell("# Before", metadata=slide),
-        nbformat.v4.new_code_cell("hp.watch(days)", outputs=[mice], metadata=slide),
+        nbformat.v4.new_code_cell("hp.watch(days)", outputs=[output], metadata=slide | headline),
         nbformat.v4.new_markdown_cell("## After", metadata=slide),
     ]
-    (tmp_path / "notebooks").mkdir()
-    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "notebooks" / "99_mice.ipynb")
-    assert main(["slides", "99", "--out", str(tmp_path), "--course", str(tmp_path)]) == 0
+    (folder / "notebooks").mkdir()
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "notebooks" / "99_mice.ipynb")
+    assert main(["slides", "99", "--out", str(folder), "--course", str(folder)]) == 0
+    page.set_viewport_size({"width": 1280, "height": 720})
     page.emulate_media(reduced_motion="reduce")
-    page.goto((tmp_path / "99_mice.html").as_uri())
+    page.goto((folder / "99_mice.html").as_uri())
     page.wait_for_function("Reveal.isReady()")
     page.locator(".hp-watch").evaluate(
         "e => Reveal.slide(Reveal.getIndices(e.closest('section')).h)"
     )
+    page.wait_for_function("document.querySelector('.present .content').style.scale > 1")
+    expect(page.locator("svg").get_by_text("Press “Draw 1”.")).to_be_visible(**PATIENCE)
+
+
+@pytest.mark.parametrize("name", CALLS | AWKWARD)
+def test_a_slide_can_be_read_from_the_back_of_a_room(page, name, tmp_path):
+    data, method, options = (CALLS | AWKWARD)[name]
+    open_slide(page, shown(data, method, **options), tmp_path)
+    picture = page.locator(".hp-watch svg")
+    expect(picture).to_be_in_viewport(ratio=1)
+    for _ in each_stage(page):
+        assert picture.evaluate(SMALLEST_TEXT) > 18  # a case's letter may be a little smaller
+        assert picture.evaluate(OVERPRINTED) == []
+        assert picture.evaluate(TEXT_OUTSIDE) == []
+        assert picture.evaluate(SENTENCE_FITS)
+    assert picture.evaluate("svg => 12 * svg.getScreenCTM().a") > 19.5
+
+
+def test_a_deck_and_the_animation_share_the_keys(page, mice, tmp_path):
+    open_slide(page, mice, tmp_path)
     present = page.locator("section.present")
     press(page, "Draw 1")
     for key in ("Space", "Enter"):

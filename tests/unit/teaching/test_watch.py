@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+from string import ascii_uppercase
 from xml.etree import ElementTree
 
 import nbformat
@@ -10,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from scipy.spatial.distance import pdist
 
 import helpers as hp
 from helpers.teaching import showing
@@ -37,6 +39,29 @@ CALLS = {
     "flips": ([1.2, -0.4, 0.0, 2.1, 0.9], "flips", {}),
     "clusters": (DAYS, "clusters", {"groups": list("abacbcc")}),
     "blocks": (DAYS, "blocks", {"block_length": 3}),
+}
+SKEWED = [2, 3, 3, 3, 4, 4, 5, 7, 9, 60]
+TIMES = [9, 13, 13, 18, 23, 28, 31, 34, 45, 48, 161]
+CENSORED = np.column_stack([TIMES, [1, 1, 0, 1, 1, 0, 1, 1, 0, 1, 0]])
+TIED_PAIRS = np.column_stack([[1, 1, 1, 2, 2, 2, 3, 3, 4, 30], [1, 1, 2, 2, 2, 3, 3, 3, 5, 9]])
+RATES = np.round(np.linspace(0, 0.8, 39) ** 3, 2)
+
+
+def rate(rows):
+    return rows[:, 1].sum() / rows[:, 0].sum()
+
+
+STATUS_LABEL = ("weeks", ("censored", "relapsed"))
+AWKWARD = {
+    "skewed": (SKEWED, "bootstrap", {"statistic": np.median}),
+    "skewed jackknife": (SKEWED, "jackknife", {"statistic": np.median}),
+    "outlier": ([*range(17), 1000], "bootstrap", {}),
+    "yes or no": ([0] * 14 + [1] * 6, "bootstrap", {}),
+    "censored": (CENSORED, "bootstrap", {"statistic": rate, "label": STATUS_LABEL}),
+    "tied pairs": (TIED_PAIRS, "bootstrap", {"statistic": rate}),
+    "tied groups": ({"a": [1, 1, 1, 2, 2, 3, 40], "b": [1, 1, 1, 1, 2]}, "shuffle", {}),
+    "many in groups": ({"awards": RATES[::2], "control": RATES[1::2]}, "shuffle", {}),
+    "tied flips": ([1, 1, 1, 1, 2, 2, -1, 0, 0, 30], "flips", {}),
 }
 
 
@@ -181,7 +206,7 @@ def test_each_method_gives_one_small_output_that_passes_the_notebook_checks(name
     output = shown(data, method, **options)
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(outputs=[output])])
     assert structure.figure_problems(notebook) + structure.output_problems(notebook) == []
-    assert len(output.data["text/html"]) < 90_000
+    assert len(output.data["text/html"]) < 100_000
     assert len(still(output)) > 20
 
 
@@ -256,6 +281,7 @@ def test_awkward_data_stay_inside_the_picture(data, options):
         (PAIRS, "bootstrap", {}, "needs statistic="),
         (PAIRS, "bootstrap", {"statistic": hp.correlation}, "one argument"),
         (PAIRS, "folds", {"label": "y"}, "each column"),
+        (PAIRS, "bootstrap", {"statistic": slope, "label": STATUS_LABEL}, "takes two values"),
         (DAYS, "bootstrap", {"n": 5}, "no use for n="),
         (DAYS, "bootstrap", {"rng": -1}, "seed"),
         (DAYS, "sample", {}, "needs n="),
@@ -278,6 +304,32 @@ def test_awkward_data_stay_inside_the_picture(data, options):
 def test_bad_input_is_refused_with_its_cause(data, method, options, message):
     with pytest.raises(ValueError, match=message):
         hp.watch(data, method, **options)
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_no_letter_overprints_another_in_the_still(name):
+    data, method, options = AWKWARD[name]
+    texts = still(shown(data, method, **options)).findall("{*}text")
+    letters = [(float(t.get("x")), float(t.get("y"))) for t in texts if t.text in ascii_uppercase]
+    assert not letters or pdist(letters).min() > 10
+
+
+def test_a_median_is_marked_in_the_middle_of_cases_that_fan_out():
+    scene = lay_out(run(SKEWED, "bootstrap", statistic=np.median), ["days"])
+    assert scene["written"] == [str(value) for value in SKEWED]
+    assert sum(column < scene["reference"]["among"] for column in scene["columns"]) == 5
+
+
+def test_a_status_gets_named_lanes_in_place_of_an_axis():
+    experiment = run(CENSORED, "bootstrap", statistic=rate)
+    scene = lay_out(experiment, ["weeks", "relapsed"])
+    assert scene["axis"]["label"] == "weeks"
+    assert scene["laneNames"] == ["relapsed = 1", "relapsed = 0"]
+    named = lay_out(experiment, ["weeks", ""], ["censored", "relapsed"])
+    assert [named["laneNames"][lane] for lane in named["lanes"][1:3]] == ["relapsed", "censored"]
+    swapped = lay_out(run(CENSORED[:, ::-1], "bootstrap", statistic=np.sum), ["relapsed", "weeks"])
+    assert swapped["axis"] == scene["axis"]
+    assert swapped["lanes"] == scene["lanes"]
 
 
 def test_the_two_worlds_show_the_animations_first_resamples():
