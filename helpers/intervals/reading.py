@@ -145,6 +145,7 @@ def p_value(evidence: Evidence, null: float, alternative: str) -> float:
         else:
             excludes = alpha
             side = "greater" if null < low else "less"
+    excludes = float(f"{excludes:.5g}")  # the halving found no more digits than these
     if alternative == "two-sided" or (not side and any(usual.open_ends)):
         return float(excludes)
     return float(excludes / 2 if alternative == side else 1 - excludes / 2)

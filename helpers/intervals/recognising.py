@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
+from scipy.special import comb
 
 from helpers.core.arguments import Floats
 from helpers.core.labels import combined_codes
@@ -109,6 +110,10 @@ def _of_known(match: Match, samples: Samples, units: Units | None) -> Findings:
     findings = replace(findings, keeps_strata_apart=_lie_in_one_stratum(arguments, units))
     if known.takes == "groups" and not score and known.is_smooth:
         findings = replace(findings, has_few_events=any(map(_is_nearly_all_zero, groups)))
+    if known.takes == "groups" and not known.is_smooth:
+        # With no effect, this is the chance that one group lies wholly above the other.
+        apart = 1 / comb(len(pooled), len(groups[0]))
+        findings = replace(findings, at_extremes=(apart, apart))
     if match.parts[0].group:
         findings = replace(findings, most_degrees_of_freedom=_of_groups(arguments, units))
     if score and score.method in FOR_PAIRS and (pairs := _as_pairs(arguments, units)):
@@ -191,12 +196,13 @@ def _survey_error(known: table.Known, x: Floats, units: Units, counts: Floats) -
 
 def _design_effect(known: table.Known, arguments: list[Floats], units: Units) -> float:
     """How many times clusters multiply the variance, for the group where that is most."""
-    effects = [1.0]
+    effects = []
     for x in [*arguments, arguments[0] - arguments[-1]] if known.takes == "pairs" else arguments:
         if table.variance(x) > 0:
             clustered = _survey_error(table.MEAN, x, units, np.ones((1, len(x))))[0]
             effects.append(float(clustered / table.error_of_means(x)) ** 2)
-    return max(effects)
+    # With no events, nothing shows that a cluster's rows tell more than one of them does.
+    return max(1.0, *effects) if effects else len(units.of_row) / len(units)
 
 
 def _as_pairs(arguments: list[Floats], units: Units) -> list[Floats]:
@@ -306,7 +312,8 @@ def _with_what_resamples_miss(
         findings = replace(findings, has_few_events=has_few_events)
     if findings.noun and findings.is_smooth:
         return findings
-    return replace(findings, at_extremes=_at_extremes(made_up, entry, defined))
+    low, high = np.maximum(findings.at_extremes, _at_extremes(made_up, entry, defined)).tolist()
+    return replace(findings, at_extremes=(low, high))
 
 
 def _piles_at_a_limit(estimate: float, replicates: Floats) -> bool:

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
-from typing import Literal, Protocol, cast
+from typing import Any, Literal, Protocol, cast
 
 import numpy as np
 import pandas as pd
@@ -72,7 +72,8 @@ def cross_validate(
             model is unfitted. A classifier with `predict_proba` predicts the risk of the higher
             of two outcomes, so that its mean squared error is the Brier score.
         data: A DataFrame. For a model object it may also be a pair `(X, y)`.
-        response: For a model object, the column to predict. All others are its inputs.
+        response: For a model object, the column to predict. All others are its inputs, but for
+            one that holds the groups or the folds.
         folds: A number of folds, dealt at random; "loo" to leave out one row at a time; or
             one label per row, each label being a fold. For a classifier, random folds share out
             the events evenly.
@@ -92,6 +93,10 @@ def cross_validate(
         table = cast(pd.DataFrame, data)
         groups = table.groupby(names, sort=False).ngroup().where(table[names].notna().all(axis=1))
         data = table if isinstance(model, str) else table.drop(columns=set(names) - {response})
+    if isinstance(data, pd.DataFrame) and not isinstance(model, str):
+        # An id that was numbered by outcome would leak it.
+        ids = [c for c in data if any(_holds(data[c], own) for own in (groups, folds))]
+        data = data.drop(columns=[name for name in ids if name != response])
     learner: _Formula | _ModelObject
     if isinstance(model, str):
         if response is not None:
@@ -126,6 +131,10 @@ def cross_validate(
     return CrossValidationResult(
         learner.y, np.array(predictions), deals, unit_of_row, description, learner.predicts
     )
+
+
+def _holds(column: "pd.Series[Any]", labels: Any) -> bool:
+    return np.shape(labels) == column.shape and list(map(str, column)) == list(map(str, labels))
 
 
 class _Formula:

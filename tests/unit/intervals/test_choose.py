@@ -48,7 +48,7 @@ RULES = {
     ),
     "medians of few": (
         "expanded",
-        lambda: boot(SKEWED[:3], SKEWED[3:6], statistic=lambda x, y: np.median(x) - np.median(y)),
+        lambda: boot(SKEWED[:4], SKEWED[4:8], statistic=lambda x, y: np.median(x) - np.median(y)),
     ),
     "four blocks": ("jackknife_t", lambda: boot(NORMAL, scheme=hp.MovingBlocks(10))),
     "a model of five values": (
@@ -355,3 +355,15 @@ def test_pairs_in_long_form_keep_their_pairing(compare, method):
     wide = boot(before, after, statistic=lambda x, y: compare(x.mean(), y.mean()), paired=True)
     assert found.method == method
     assert tuple(found) == approx(tuple(wide.interval()))
+
+
+def test_with_no_events_each_cluster_counts_once():
+    in_clusters = boot(np.zeros(150), scheme=hp.Clusters(np.arange(150) // 10))
+    assert in_clusters.interval().high == approx(boot(np.zeros(15)).interval().high)
+
+
+@pytest.mark.parametrize("n, of_ranks", [(3, 2 / 20), (4, 2 / 70)])
+def test_two_medians_claim_no_more_than_their_ranks_can(n, of_ranks):
+    result = boot(SKEWED[:n] + 40, SKEWED[-n:], statistic=lambda x, y: np.median(x) - np.median(y))
+    assert result.pvalue() >= 0.999 * of_ranks
+    assert (result.interval().low > 0) == (result.pvalue() <= 0.05) == (n == 4)

@@ -229,3 +229,12 @@ def test_the_auc_of_groups_counts_only_pairs_from_different_groups(rng):
     result = hp.cross_validate("y ~ x", wards, groups=ward, folds=5, repeats=20, rng=1)
     assert result.auc == approx(np.mean(gaps[gaps != 0] > 0), abs=0.03)
     assert hp.cross_validate("y ~ x", wards, groups=ward, folds="loo").auc is None
+
+
+@pytest.mark.parametrize("option", ["groups", "folds"])
+def test_a_column_that_is_given_as_labels_is_not_an_input(option, visits):
+    from sklearn.linear_model import LinearRegression
+
+    options = {"response": "y", option: visits.patient.to_numpy(), "rng": 1}
+    with_id = hp.cross_validate(LinearRegression(), visits, **options)
+    assert with_id.mse == hp.cross_validate(LinearRegression(), visits[["x", "y"]], **options).mse
