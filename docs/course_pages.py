@@ -24,7 +24,6 @@ from resampling_course.working_folder.private import for_students
 
 DOCS = Path(__file__).resolve().parent
 NOTEBOOK_FOLDERS = ("notebooks", "exercises", "exercises/solutions")
-METHOD_GUIDE = "## From a question to a method"
 SUBJECTS = tomllib.loads((DOCS / "subjects.toml").read_text("utf-8"))
 ALIGNED = re.compile(r"\S {2,}\S")  # a printed line that belongs to a table
 HEADING = re.compile(r"\s*#{1,6}\s")
@@ -45,9 +44,6 @@ def copy_pages(app: Sphinx) -> None:
                 _for_static_view(cell)
             except ValueError as error:
                 LOG.warning("%s: %s", path.name, error)
-        text = "\n\n".join(cell.source for cell in notebook.cells)
-        if METHOD_GUIDE in text:  # the first page's last section is also a page of its own
-            pages[copy.with_name("which_method.md")] = text[text.index(METHOD_GUIDE) + 1 :]
         pages[copy] = nbformat.writes(notebook)
     for folder in NOTEBOOK_FOLDERS:
         for stale in set((DOCS / folder).glob("*.*")) - set(pages):

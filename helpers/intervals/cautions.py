@@ -73,8 +73,9 @@ def about_interval(evidence: Evidence, choice: Choice, ends: Floats) -> Iterator
         yield from _about_studentized(evidence, ends)
     elif choice.method in T_INTERVALS:
         if ends[0] < evidence.ordered[0] or ends[1] > evidence.ordered[-1]:
+            cause = "At so high a level" if choice.stands_in_for else "With so few units"
             yield (
-                "With so few units, the t interval reaches beyond every replicate. It rests on a "
+                f"{cause}, the t interval reaches beyond every replicate. It rests on a "
                 "bell-shaped error, which the data can't confirm, and may hold impossible values. "
                 "For a ratio, bootstrap its logarithm."
             )

@@ -10,6 +10,7 @@ import pytest
 
 from resampling_course.questions import is_question, questions_in
 from resampling_course.slides import make_slides
+from tests.course import guessing
 from tests.course.notebook_checks import minutes
 from tests.course.notebook_checks.plugin import lesson_checks
 from tests.course.notebook_checks.structure import code_cells, is_folded
@@ -36,6 +37,19 @@ def test_a_lesson_opens_with_two_or_three_questions_that_recall(lesson):
     assert n_recalled in (2, 3)
     assert set(leads[:n_recalled]) == {RECALL}
     assert len(leads) - n_recalled >= 4
+
+
+def test_no_rule_of_thumb_beats_chance_over_the_whole_course():
+    def lettered(question):
+        texts = dict(zip("abcd", (option.text for option in question.options), strict=False))
+        return texts, "abcd"[question.right_place]
+
+    by_lesson = [list(map(lettered, questions_in(read(lesson)))) for lesson in in_r.LESSONS]
+    every = [question for own in by_lesson for question in own]
+    scores = {name: guessing.score(rules, every) for name, rules in guessing.strategies()}
+    scores["a place not yet used"] = guessing.score_of_unused_letters(by_lesson)
+    limit = guessing.most_by_chance(every)
+    assert {name: score for name, score in scores.items() if score > limit} == {}
 
 
 @each_lesson

@@ -255,7 +255,7 @@ def folds(data: Floats, n_folds: int, degree: int, rng: np.random.Generator) -> 
         "mean squared error",
         noun="fold",
         doing=f"We keep one fold back, and fit the {curve} to the other cases.",
-        opening=f"The cases are dealt at random into {n_folds} folds. Each fold is held out in "
+        opening=f"The cases are divided at random into {n_folds} folds. Each fold is held out in "
         f"turn, and predicted by a {curve} that never saw it.",
         tell=lambda rows: (
             f"We held out {_left_out(rows, len(data))}, fitted the {curve} to the other "
@@ -295,9 +295,9 @@ def shuffle(
         np.array([difference(rows) for rows in draws]),
         f"difference in {statistic.name}{'s' * (statistic.name in COMMON_NAMES)}",
         noun="shuffle",
-        doing="Each case keeps its value and its shade, and is dealt to a group at random.",
+        doing="Each case keeps its value and its shade, and is assigned to a group at random.",
         opening="If the groups don't differ, any case could as well have been in either. A "
-        f"shuffle deals them out afresh. The difference is {first} minus {second}.",
+        f"shuffle assigns them again. The difference is {first} minus {second}.",
         tell=tell,
         ending="",
         reference=difference(np.arange(len(pooled))),

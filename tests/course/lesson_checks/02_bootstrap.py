@@ -104,3 +104,6 @@ ours = hp.bootstrap(bilirubin, statistic=quartile_ratio, rng=1)
 assert np.allclose(by_scipy.confidence_interval, [*ours.interval("percentile")])
 assert abs(in_r["estimate"] - ours.estimate) < 0.005
 assert np.allclose([in_r["low"], in_r["high"]], [*ours.interval("percentile")], atol=0.1)
+
+# The steps of the expansion, for seven cases.
+assert np.round(stats.t.ppf(0.975, 6) * np.sqrt([1, 7 / 6]), 2).tolist() == [2.45, 2.64]

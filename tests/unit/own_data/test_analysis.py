@@ -49,7 +49,7 @@ def path(table, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(("design", "roles"), DESIGNS)
-@pytest.mark.filterwarnings("ignore:With so few units", "ignore:These replicates support")
+@pytest.mark.filterwarnings("ignore:.*beyond every replicate", "ignore:These replicates support")
 def test_the_code_reproduces_the_result_and_names_stay_text(design, roles, path):
     found = hp.analyse(path, design, outcome=Y, n_resamples=199, **roles)
     again = {}
