@@ -151,6 +151,23 @@ def p_value(evidence: Evidence, null: float, alternative: str) -> float:
     return float(excludes / 2 if alternative == side else 1 - excludes / 2)
 
 
+def check_null(evidence: Evidence, null: float) -> None:
+    """A value that no interval can hold would always be rejected."""
+    if null == 0 and evidence.stops_at_zero:
+        raise ValueError(
+            "The replicates come up to 0 but never pass it, as for an R² or an absolute value. "
+            "No interval of theirs can hold 0, even with no effect, so it gives no p-value. "
+            "Use hp.permutation_test, or bootstrap a statistic that can have either sign."
+        )
+    score = evidence.findings.score
+    if score and score.method == "wilson" and null in evidence.findings.rescale(score.values):
+        raise ValueError(
+            "The data are yes/no, and the interval supposes that no other value is possible, so "
+            f"one case can rule out a mean of {null:g}. Give a null that lies between the two "
+            "values. If these are changes, use hp.permutation_test with scheme='signs'."
+        )
+
+
 def check_name(method: object) -> None:
     if isinstance(method, str) and method in REMOVED:
         raise ValueError(

@@ -265,8 +265,8 @@ def _two_values(values: Floats) -> tuple[float, float] | None:
     high = float(values.max())
     if {low, high} <= {0, 1}:  # even with no events, or nothing but events
         return 0.0, 1.0
-    # Any two measurements would look like a yes and a no.
-    return (low, high) if len(values) > 2 and low < high else None
+    # Any two measurements would look like a yes and a no. A negative one suggests changes.
+    return (low, high) if len(values) > 2 and 0 <= low < high else None
 
 
 def _score(known: table.Known, groups: list[Floats], pooled: Floats) -> Score | None:

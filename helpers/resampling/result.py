@@ -16,7 +16,7 @@ from helpers.intervals import cautions, describing
 from helpers.intervals.evidence import Evidence
 from helpers.intervals.findings import Design, Errors, Findings
 from helpers.intervals.interval import Interval
-from helpers.intervals.reading import Reading, lacks_replicates, p_value, read
+from helpers.intervals.reading import Reading, check_null, lacks_replicates, p_value, read
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -113,12 +113,8 @@ class BootstrapResult(report.Printable):
                 f"Say which value of the {self._name} would mean no effect, as in "
                 ".pvalue(null=0) for a difference, or .pvalue(null=1) for a ratio."
             )
-        if any(null == 0 and e.stops_at_zero for e, null in zip(self._entries, nulls, strict=True)):
-            raise ValueError(
-                "The replicates come up to 0 but never pass it, as for an R² or an absolute value. "
-                "No interval of theirs can hold 0, even with no effect, so it gives no p-value. "
-                "Use hp.permutation_test, or bootstrap a statistic that can have either sign."
-            )
+        for entry, value in zip(self._entries, nulls, strict=True):
+            check_null(entry, value)
         self._read("auto", 0.95, alternative)  # it refuses too few resamples, and gives cautions
         each = partial(p_value, alternative=alternative)
         return self._shaped(list(map(each, self._entries, nulls)))

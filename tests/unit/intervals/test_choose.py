@@ -367,3 +367,10 @@ def test_two_medians_claim_no_more_than_their_ranks_can(n, of_ranks):
     result = boot(SKEWED[:n] + 40, SKEWED[-n:], statistic=lambda x, y: np.median(x) - np.median(y))
     assert result.pvalue() >= 0.999 * of_ranks
     assert (result.interval().low > 0) == (result.pvalue() <= 0.05) == (n == 4)
+
+
+def test_changes_that_happen_to_take_two_values_are_no_sure_effect():
+    low, high = boot([-1] + [0] * 29).interval()
+    assert low < 0 <= high
+    with pytest.raises(ValueError, match="no other value is possible"):
+        boot([1, 1] + [0] * 28).pvalue()
