@@ -9,7 +9,7 @@ from scipy.special import ndtr, ndtri
 from helpers.core.arguments import Floats, confidence, one_of
 from helpers.core.calling import Function
 from helpers.intervals import formulas
-from helpers.intervals.choose import Choice, choose, default_limits
+from helpers.intervals.choose import Choice, choose, default_limits, highest_level
 from helpers.intervals.evidence import Evidence
 from helpers.intervals.formulas import SIDES, limits, quantiles
 
@@ -134,6 +134,9 @@ def p_value(evidence: Evidence, null: float, alternative: str) -> float:
     holds = SMALLEST_P
     if formulas.uses_resamples(usual.method):
         holds = min(1, 2 / (len(evidence.replicates) + 1))
+    if "expanded" in usual.method and not evidence.findings.noun:
+        # Further out a t interval stands in, and it may be on the wrong scale for this statistic.
+        holds = max(holds, 1 - highest_level(evidence))
     excludes = 1.0
     side = ""  # the alternative that the data favour
     for _ in range(HALVINGS):

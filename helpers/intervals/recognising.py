@@ -110,9 +110,9 @@ def _of_known(match: Match, samples: Samples, units: Units | None) -> Findings:
     findings = replace(findings, keeps_strata_apart=_lie_in_one_stratum(arguments, units))
     if known.takes == "groups" and not score and known.is_smooth:
         findings = replace(findings, has_few_events=any(map(_is_nearly_all_zero, groups)))
-    if known.takes == "groups" and not known.is_smooth:
-        # With no effect, this is the chance that one group lies wholly above the other.
-        apart = 1 / comb(len(pooled), len(groups[0]))
+    if not known.is_smooth:
+        # The chance that one group lies wholly above the other, or a sample above its true median.
+        apart = 1 / comb(len(pooled), len(groups[0])) if groups[1:] else 0.5 ** len(pooled)
         findings = replace(findings, at_extremes=(apart, apart))
     if match.parts[0].group:
         findings = replace(findings, most_degrees_of_freedom=_of_groups(arguments, units))

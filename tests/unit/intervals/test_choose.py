@@ -374,3 +374,14 @@ def test_changes_that_happen_to_take_two_values_are_no_sure_effect():
     assert low < 0 <= high
     with pytest.raises(ValueError, match="no other value is possible"):
         boot([1, 1] + [0] * 28).pvalue()
+
+
+def test_the_p_value_of_a_ratio_does_not_depend_on_which_group_is_on_top():
+    titres = [80, 160, 320, 640, 1280, 2560], [10, 20, 20, 20, 40, 40]
+    up = boot(*titres, statistic=lambda x, y: stats.gmean(x) / stats.gmean(y))
+    down = boot(*titres, statistic=lambda x, y: stats.gmean(y) / stats.gmean(x))
+    assert up.pvalue(1) == approx(down.pvalue(1), rel=0.3)
+
+
+def test_a_median_claims_no_more_than_its_signs_can():
+    assert boot(SKEWED[:6], statistic=np.median).pvalue(0) == approx(2 / 2**6, rel=1e-3)
