@@ -106,5 +106,7 @@ def _is_off_centre(evidence: Evidence) -> bool:
     findings = evidence.findings
     if findings.noun or findings.is_random or not evidence.is_finite:
         return False
+    if evidence.stops_at_zero and abs(evidence.estimate) < evidence.standard_error:
+        return False  # a square that is nearly 0 has no room below it, and BCa would shrink to it
     thinner_side = min(evidence.share_below, 1 - evidence.share_below)
     return thinner_side < OFF_CENTRE and "expanded_bca" in evidence.design.methods

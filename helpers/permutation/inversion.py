@@ -11,7 +11,7 @@ from helpers._fast import shifts
 from helpers.core.arguments import Floats
 from helpers.core.calling import Function
 from helpers.core.statistic import Statistic
-from helpers.core.ties import ROUNDING, tie_tolerance
+from helpers.core.ties import ROUNDING, is_two_valued, tie_tolerance
 from helpers.intervals import known
 from helpers.intervals.formulas import SIDES
 from helpers.intervals.reading import OPEN_ENDS
@@ -58,7 +58,8 @@ class Inversion:
         outcomes = self.arrangements.outcomes(outcome)
         outcomes = outcomes[~np.isnan(outcomes)]
         sizes = np.abs(outcomes) if isinstance(self.arrangements, Signs) else outcomes
-        if is_yes_no(sizes) or np.mean(sizes == 0) > MOST_ZEROS:
+        is_coded = len(outcomes) > 2 and is_two_valued(outcomes) and np.ptp(outcomes) > 0
+        if is_yes_no(sizes) or is_coded or np.mean(sizes == 0) > MOST_ZEROS:
             raise ValueError(
                 "This interval supposes that a treatment adds the same amount to everyone, which "
                 "can't be so for a yes/no outcome, or one that is nearly always 0. Use "

@@ -385,3 +385,9 @@ def test_the_p_value_of_a_ratio_does_not_depend_on_which_group_is_on_top():
 
 def test_a_median_claims_no_more_than_its_signs_can():
     assert boot(SKEWED[:6], statistic=np.median).pvalue(0) == approx(2 / 2**6, rel=1e-3)
+
+
+def test_a_square_near_zero_keeps_the_upper_limit_of_what_was_squared():
+    x, y = np.random.default_rng(46).multivariate_normal([0, 0], [[1, 0.2], [0.2, 1]], 60).T
+    squared = boot(x, y, statistic=lambda x, y: np.corrcoef(x, y)[0, 1] ** 2, paired=True)
+    assert squared.interval().high > 0.04

@@ -140,3 +140,8 @@ def test_a_close_relation_is_found_though_one_case_lies_far_out(noise, rng):
     x = np.array([2, 3, 3, 4, 5, 6, 8, 9, 12, 15, 18, 25, 40, 150.0])
     y = x * np.exp(rng.normal(0, noise, len(x)))
     assert hp.permutation_test(x, y, scheme="pairings", rng=1).pvalue < 0.01
+
+
+def test_yes_and_no_are_not_shifted_under_another_code():
+    with pytest.raises(ValueError, match="yes/no outcome"):
+        hp.permutation_test([1, 2, 2, 1, 2], [1, 1, 1, 2, 1]).interval()
