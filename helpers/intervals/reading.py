@@ -163,7 +163,10 @@ def check_null(evidence: Evidence, null: float) -> None:
             "Use hp.permutation_test, or bootstrap a statistic that can have either sign."
         )
     score = evidence.findings.score
-    if score and score.method == "wilson" and null in evidence.findings.rescale(score.values):
+    if not score or score.method != "wilson":
+        return
+    low, high = np.sort(evidence.findings.rescale(score.values))
+    if not low < null < high:
         raise ValueError(
             "The data are yes/no, and the interval supposes that no other value is possible, so "
             f"one case can rule out a mean of {null:g}. Give a null that lies between the two "

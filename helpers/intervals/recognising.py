@@ -26,6 +26,7 @@ Replay: TypeAlias = Callable[[], Iterable[Sequence[RowBatch]]]
 # With fewer events or non-events than this, resamples miss the risks that the data can't rule out.
 FEW_EVENTS = 10
 FOR_PAIRS = {"newcombe": "tango", "koopman": "nam_blackwelder"}
+FEWEST_CODED = 10  # values, for two other than 0 and 1 to stand for no and yes
 SMALLEST_PILE = 0.002  # of replicates at one value, that can bear on an interval
 
 
@@ -265,8 +266,8 @@ def _two_values(values: Floats) -> tuple[float, float] | None:
     high = float(values.max())
     if {low, high} <= {0, 1}:  # even with no events, or nothing but events
         return 0.0, 1.0
-    # Any two measurements would look like a yes and a no. A negative one suggests changes.
-    return (low, high) if len(values) > 2 and 0 <= low < high else None
+    # A few rounded readings often take two values by chance. A negative one suggests changes.
+    return (low, high) if len(values) >= FEWEST_CODED and 0 <= low < high else None
 
 
 def _score(known: table.Known, groups: list[Floats], pooled: Floats) -> Score | None:

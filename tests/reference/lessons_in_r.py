@@ -32,9 +32,11 @@ writeLines(paste(names(last), format(last, digits = 10), sep = "\\t"), files[2])
 """
 INTRODUCTION = (
     "# The same analyses in standard Python and R\n\n"
-    "This page gathers the last section of each lesson, for looking up. Each block runs by itself, "
-    "so you can copy it and put in your own data. Then check each number that is typed in "
-    "the code, such as a horizon, a block's length or a planned sample size.\n\n"
+    "This page gathers the last section of each lesson, for looking up. Each lesson's code "
+    "runs alone, so you can copy it and put in your own data. Then check each number that is "
+    "typed in the code, such as a horizon, a block's length or a planned sample size. "
+    "Unlike `hp`, these libraries may give a wrong number for data with missing values, so look "
+    "for those first.\n\n"
     "The R code reads CSV files from R's working folder. To get one of the course's files, run "
     '`hp.load_data("liver_trial").to_csv("liver_trial.csv", index=False)` in Python.'
 )

@@ -391,3 +391,9 @@ def test_a_square_near_zero_keeps_the_upper_limit_of_what_was_squared():
     x, y = np.random.default_rng(46).multivariate_normal([0, 0], [[1, 0.2], [0.2, 1]], 60).T
     squared = boot(x, y, statistic=lambda x, y: np.corrcoef(x, y)[0, 1] ** 2, paired=True)
     assert squared.interval().high > 0.04
+
+
+def test_a_few_rounded_readings_are_not_yes_and_no():
+    assert boot([5.1, 5.1, 5.4]).interval().method == "student"
+    with pytest.raises(ValueError, match="no other value is possible"):
+        boot([120, 130] * 6).pvalue(119)
