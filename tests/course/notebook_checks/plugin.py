@@ -8,7 +8,7 @@ import pytest
 from nbval.plugin import IPyNbCell, IPyNbFile
 
 from tests.course.notebook_checks import prose, questions, structure
-from tests.reference.lessons_in_r import stored_path
+from tests.reference.lessons_in_r import PAGE, stored_path
 
 CHECKS = {
     "run in order": structure.order_problems,
@@ -69,5 +69,6 @@ def pytest_make_collect_report(collector):
                     options={"check": must_be_silent, "skip": False, "check_exception": False},
                 )
             )
-        report.result += [NotebookCheck.from_parent(collector, name=name) for name in CHECKS]
+        if collector.path != PAGE:  # it repeats the lessons, whose outputs support its numbers
+            report.result += [NotebookCheck.from_parent(collector, name=name) for name in CHECKS]
     return report

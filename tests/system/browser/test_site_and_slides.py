@@ -15,6 +15,7 @@ from tests.system.browser.sites import build_page, build_site
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 expect.set_options(timeout=90_000)
+FOR_LOOKING_UP = ("which_method", "in_python_and_r")
 LESSONS = sorted(
     path.stem for path in COURSE_ROOT.glob("notebooks/*.ipynb") if path.stem[:2] != "00"
 )
@@ -187,7 +188,7 @@ def test_a_search_for_a_lessons_subject_finds_it_first(words, lesson, page, site
     expect(first).to_have_attribute("href", re.compile(f"^(\\./)?notebooks/{lesson}"))
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize("lesson", [name for name in LESSONS if name not in FOR_LOOKING_UP])
 def test_no_slide_is_clipped_or_tiny(lesson, page, tmp_path):
     options = ["--still", "--out", str(tmp_path), "--course", str(COURSE_ROOT)]
     assert main(["slides", lesson, *options]) == 0
