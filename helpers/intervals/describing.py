@@ -92,10 +92,11 @@ def _recipe(reading: Reading) -> str:
     if evidence.n_undefined and formulas.uses_resamples(method):
         text += f", leaving out the {evidence.n_undefined:,} that had no value"
     uncut = formulas.limits(evidence, method, reading.level)
+    moved_out = _moved_out(reading)
     for place, side in enumerate(["lower", "upper"]):
         end = reading.both[place]
         own = uncut[place]
-        if _moved_out(reading)[place]:
+        if moved_out[place]:
             shares = formulas.percentiles(evidence, reading.choice.stands_in_for, reading.level)
             text += f", with the {side} limit moved out to the {_share(shares[place])} "
             text += "percentile of the replicates"

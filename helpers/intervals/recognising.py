@@ -208,12 +208,15 @@ def _design_effect(known: table.Known, arguments: list[Floats], units: Units) ->
 
 def _as_pairs(arguments: list[Floats], units: Units) -> list[Floats]:
     """Two groups in the order of their clusters, if each cluster has one row in each."""
+    if units.are_rows:
+        return []
     pairs = []
-    for x in [] if units.are_rows else arguments:
-        clusters = units.of_row[~np.isnan(x)]
+    for x in arguments:
+        present = ~np.isnan(x)
+        clusters = units.of_row[present]
         if not np.array_equal(np.sort(clusters), np.arange(len(units))):
             return []
-        pairs.append(x[~np.isnan(x)][clusters.argsort()])
+        pairs.append(x[present][clusters.argsort()])
     return pairs
 
 

@@ -134,7 +134,9 @@ def cross_validate(
 
 
 def _holds(column: "pd.Series[Any]", labels: Any) -> bool:
-    return np.shape(labels) == column.shape and list(map(str, column)) == list(map(str, labels))
+    if np.shape(labels) != column.shape:
+        return False
+    return all(str(value) == str(label) for value, label in zip(column, labels, strict=True))
 
 
 class _Formula:

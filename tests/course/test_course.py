@@ -11,9 +11,9 @@ from resampling_course.start import copy_course, course_files
 from tests.course.notebook_checks import minutes
 from tests.course.notebook_checks.plugin import lesson_checks
 from tests.course.notebook_checks.structure import code_cells, is_figure, outputs, text_of
+from tests.reference.lessons_in_r import LESSONS
 
 NOTEBOOKS = sorted((COURSE_ROOT / "notebooks").glob("*.ipynb"))
-LESSONS = [path for path in NOTEBOOKS if re.match(r"(?!00)\d\d_", path.name)]
 LONGEST_CORE_MINUTES = 50
 ASSERT = re.compile(r"^\s*(assert\b|np\.testing\.assert)", re.MULTILINE)
 PAGES = [
