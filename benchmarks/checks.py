@@ -5,8 +5,8 @@ import multiprocessing
 import time
 
 from benchmarks.measuring import heading, row
-from helpers.teaching.exercises import RIGHT, judge
-from tests.course.exercise_answers import checks, function_problems, other_answers, worked_solutions
+from helpers.teaching.verdicts import RIGHT
+from tests.course.exercise_answers import coded_problems, right_answers, verdict_on
 
 MOST_SEEDS = 3000
 FEWEST_SEEDS = 20
@@ -15,10 +15,10 @@ SECONDS_EACH = 2
 
 def try_seeds(name, problem):
     """Each seed goes to the next of the problem's right answers, for as long as time allows."""
-    answers = itertools.cycle([worked_solutions(name)[problem], *other_answers(name, problem)[0]])
+    answers = itertools.cycle(right_answers(name, problem))
     deadline, failures = time.monotonic() + SECONDS_EACH, []
     for tried in range(1, MOST_SEEDS + 1):
-        verdict = judge(checks(name)[problem], next(answers), 10**6 + tried)
+        verdict = verdict_on(name, problem, next(answers), 10**6 + tried)
         if verdict.mark != RIGHT:
             failures.append(f"{name}, {problem}, seed {10**6 + tried}: {verdict.message}")
         if tried >= FEWEST_SEEDS and time.monotonic() > deadline:
@@ -28,7 +28,7 @@ def try_seeds(name, problem):
 
 def main():
     with multiprocessing.get_context("spawn").Pool() as pool:
-        results = pool.starmap(try_seeds, function_problems(), chunksize=1)
+        results = pool.starmap(try_seeds, coded_problems(), chunksize=1)
     tries, failures = zip(*results, strict=True)
     failures = [*itertools.chain(*failures)]
     heading("Problems", "Runs", "Fewest for a problem", "False failures")

@@ -59,6 +59,8 @@ from .simulation.stock import monte_carlo_call as monte_carlo_call
 from .teaching.animation.watching import watch as watch
 from .teaching.exercises import begin as begin
 from .teaching.exercises import check as check
+from .teaching.exercises import class_chart as class_chart
+from .teaching.exercises import example_study as example_study
 from .teaching.exercises import once_answered as once_answered
 from .teaching.exercises import progress as progress
 from .teaching.plots import axes as axes

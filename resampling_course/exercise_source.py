@@ -17,6 +17,10 @@ SOLUTION_ONLY = "solution-only"  # the tag of cells that explain a solution
 CODE_STUB = "raise NotImplementedError  # replace this line with your code"
 # A double-click opens the cell, but leaves JupyterLab taking keys as commands.
 TEXT_STUB = "*Click here once, press Enter, and replace this line with your answer.*"
+LETTER_STUB = '"?"  # put the letter of your choice between the quotes'
+NUMBER_STUB = "...  # put your number in place of the dots"
+ONE_ASSIGNMENT = re.compile(r"""(\w+) = (?:(?P<letter>["'][a-z]["'])|-?[\d_.]+)""")
+CHECK_CALL = re.compile(r"""^hp\.check\(\s*["'](\w+)["']\s*\).*$""", re.MULTILINE)
 LOCAL_LINK = re.compile(r"\[([^\]]*)\]\((?!https?:)[^)]*\.ipynb\)")
 BEGIN_CALL = re.compile(r"""^hp\.begin\(\s*["']([^"']+)["']\s*[,)]""", re.MULTILINE)
 # Looser than nbgrader's own markers, so that one with a slip in it is still noticed.
@@ -135,6 +139,7 @@ class Exercise:
                 notebook, _ = step.preprocess(notebook, {})
             except RuntimeError as error:
                 raise ValueError(f"{self.path.name} is marked up wrongly: {error}") from None
+        _open_the_answers(self.source.cells, notebook.cells)
         for cell in notebook.cells:
             if marker := PRIVATE_MARKER.search(cell.source):
                 raise ValueError(
@@ -156,6 +161,20 @@ class Exercise:
         notebook.cells.append(nbformat.v4.new_markdown_cell(link, id="to-solutions"))
         notebook.metadata[STAMP]["text"] = text_digest(notebook)
         return notebook
+
+
+def _open_the_answers(solved: list[Any], stubbed: list[Any]) -> None:
+    """Outside a function a stub would stop Run All, and `hp.check` can say what is missing."""
+    checked: list[str] = []  # by the next test
+    for solution, cell in reversed(list(zip(solved, stubbed, strict=True))):
+        if is_test(cell):
+            checked = CHECK_CALL.findall(cell.source)
+        elif checked and is_answer(cell) and cell.cell_type == "code":
+            choice = ONE_ASSIGNMENT.fullmatch(solution.source.strip())
+            if choice and choice[1] in checked:
+                cell.source = f"{choice[1]} = {LETTER_STUB if choice['letter'] else NUMBER_STUB}"
+            else:
+                cell.source = re.sub(f"(?m)^{re.escape(CODE_STUB)}", "", cell.source)
 
 
 def _is_named(file: str, text: str) -> bool:

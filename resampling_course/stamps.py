@@ -17,6 +17,15 @@ def first_release() -> dict[str, Any]:
     return json.loads(Path(__file__).with_name("first_release.json").read_bytes())
 
 
+@cache
+def second_release() -> dict[str, Any]:
+    """Each set's problems in that release, in order, and the digests of its self-study cells.
+
+    A problem that the course has since retired is listed with its title and its points.
+    """
+    return json.loads(Path(__file__).with_name("second_release.json").read_bytes())
+
+
 def optional_in(code: str) -> frozenset[str]:
     """The problems that a notebook's `hp.begin` lists as optional."""
     listed = OPTIONAL.search(code)

@@ -32,8 +32,8 @@ def _room(p: float, n_rehearsals: int) -> float:
     return 6 * np.sqrt(p * (1 - p) / n_rehearsals)
 
 
-population_or_sample = choice(
-    "ab40f6",
+population_or_sample_letter = choice(
+    "d76feb",
     a="The population is everyone whom the hospital wants to know about, measured or not.",
     b="The 80 are the sample, and their mean estimates the mean of all 6,000.",
     c="The sample is the people who were measured, and only 80 records were read.",
@@ -118,8 +118,8 @@ def pick_for_treatment(answer: Answer, rng: Generator) -> None:
     )
 
 
-what_a_seed_does = choice(
-    "955f29",
+what_a_seed_does_letter = choice(
+    "03ee64",
     a="A generator follows a fixed calculation, so every seed repeats its own draws.",
     b="A seed only says where the calculation starts. All seeds are equally random.",
     c="Then our preferences would decide who is treated, which randomising is meant to prevent.",
@@ -127,8 +127,8 @@ what_a_seed_does = choice(
 )
 
 
-below_2500 = choice(
-    "7f0bd0",
+below_2500_letter = choice(
+    "2fdb66",
     a="Each value in the histogram is a study's mean, and means vary much less than babies do.",
     b="You found in problem 3 that nearly a third do. This histogram shows means, not babies.",
     c="Nearly every study includes some small babies. The larger ones balance them in the mean.",
@@ -216,8 +216,8 @@ def chance_of_seeing(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(risk, n, 1, 5, own), rng)
 
 
-none_seen = choice(
-    "b897d0",
+none_seen_letter = choice(
+    "5c6bc9",
     a="A trial can miss a rare harm. With a risk of one in 200, over a third of such trials do.",
     b="That risk gives one case on average. Some trials see two or three, and many see none.",
     c="Over a third of such trials see nothing. It takes about 600 patients to be 95% sure of "
@@ -252,8 +252,8 @@ def rehearsals_needed(answer: Answer, rng: Generator) -> None:
         )
 
 
-halve_the_error = choice(
-    "bb36e3",
+halve_the_error_letter = choice(
+    "851bd3",
     a="B is under a square root, so doubling it leaves about seven tenths of the error.",
     b="The error falls with the square root of B, so half the error takes four times the work.",
     c="That simulates a different study. Monte Carlo error comes from the number of studies.",
@@ -306,8 +306,8 @@ def two_readings(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(5, mean, sd, rho, own), rng)
 
 
-why_pressure_fell = choice(
-    "30c35d",
+why_pressure_fell_letter = choice(
+    "c7255e",
     a="About 900 people were enrolled, so Monte Carlo error is under 1 mmHg. The fall would stay.",
     b="That can happen in real life, but we put nothing of the kind into the simulation.",
     c="Their next reading tends to be more ordinary. This is called regression to the mean, and "

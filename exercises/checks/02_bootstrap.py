@@ -5,9 +5,12 @@ import pandas as pd
 from scipy import stats
 
 import helpers as hp
+from helpers.teaching.hidden_truths import hidden_truth
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
@@ -24,8 +27,8 @@ NO_SPREAD = (
 )
 
 
-possible_resample = choice(
-    "e153b0",
+possible_resample_letter = choice(
+    "73f89d",
     a="A resample has as many values as the sample. Count these.",
     b="A resample holds only values from the sample. Look for each of these there.",
     c="Drawing with replacement lets one patient come up several times, and others not at all.",
@@ -104,28 +107,6 @@ def long_stay_replicates(answer: Answer, rng: Generator) -> None:
 
 
 @check
-def standard_error(answer: Answer, rng: Generator) -> None:
-    sample, b = rng.uniform(0, rng.uniform(300, 900), rng.integers(20, 40)), 600
-    n, of_mean = len(sample), sample.std() / np.sqrt(len(sample))
-    for statistic, right in (np.mean, of_mean), (np.sum, n * of_mean):
-        compare(
-            number(answer(sample, statistic, b, rng)),
-            right,
-            6 * right / np.sqrt(2 * b),
-            mistakes={
-                NO_SPREAD: 0,
-                "That is the variance of the replicates. Take its square root.": right**2,
-                "The replicates' SD is the standard error already: don't divide it by anything.": (
-                    right / np.sqrt(b)
-                ),
-                "It always resamples the mean. Call the `statistic` that you are given.": of_mean,
-            },
-            otherwise="The spread is wrong. Draw resamples of size n, and don't divide their SD.",
-        )
-    uses_rng(lambda own: answer(sample, np.mean, 5, own), rng)
-
-
-@check
 def percentile_interval(answer: Answer, rng: Generator) -> None:
     replicates = rng.gamma(2, rng.uniform(5, 50), 20_000)
     grid = np.quantile(replicates, np.linspace(0, 1, 2001))
@@ -154,8 +135,8 @@ def percentile_interval(answer: Answer, rng: Generator) -> None:
         )
 
 
-meaning_of_95 = choice(
-    "b28ac0",
+meaning_of_95_letter = choice(
+    "6927be",
     a="The interval is about a mean. Single adults differ from one another by far more than 4 "
     "mmHg.",
     b="The 95% describes the method. Any one interval either holds the parameter or misses it.",
@@ -194,8 +175,8 @@ def gain_replicates(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(first, second, 5, own), rng)
 
 
-why_pairs_help = choice(
-    "4b025b",
+why_pairs_help_letter = choice(
+    "275f4e",
     a="With 10,000 resamples, both have very little Monte Carlo error. The standard error comes"
     " from the patients.",
     b="The mean of a smaller sample varies more. Think about what a patient's two results have "
@@ -238,8 +219,8 @@ def coverage(answer: Answer, rng: Generator) -> None:
     )
 
 
-with_five_babies = choice(
-    "726aee",
+with_five_babies_letter = choice(
+    "ec3bc2",
     a="Five values can show too little spread by chance, and a wider interval allows for that.",
     b="More resamples reduce the Monte Carlo error. The width and the coverage stay as they were.",
     c="Means of 40 vary less than means of 5, so the interval gets narrower and misses more often.",
@@ -277,8 +258,8 @@ def smoking_gap(answer: Answer, rng: Generator) -> None:
     )
 
 
-sentence_for_paper = choice(
-    "958708",
+sentence_for_paper_letter = choice(
+    "e306c4",
     a='"Lowered" claims a cause. Smoking wasn\'t randomised, and smokers may differ in other ways.',
     b="The interval is about a difference between two means. Many smokers' babies are heavier "
     "than the average baby.",
@@ -288,11 +269,85 @@ sentence_for_paper = choice(
 )
 
 
-flaw_in_abstract = choice(
-    "23763c",
+flaw_in_abstract_letter = choice(
+    "f21604",
     a="That matters in small samples. With 4,000 cases the two intervals are almost the same.",
     b="Runners tend to have slow hearts, and every resample holds the same runners. An interval"
     " allows only for chance.",
     c="The number of resamples that you need doesn't grow with the sample. 10,000 is plenty.",
     d="Single people vary by far more, but a mean of 4,000 people varies very little.",
 )
+
+
+@hidden_truth(
+    quantity="median wait (hours)",
+    truths=(4.5, 6),
+    widest=5.5,
+    too_narrow="Resample all 61 waits. The spread of the replicates needs no dividing.",
+    too_wide="The interval is for a median. It needn't hold single waits, and a standard error "
+    "for the mean doesn't fit it.",
+    too_high="A few long waits pull a mean upwards. Which statistic do half of the waits exceed?",
+    too_low="Which statistic do half of the waits exceed? Give it in hours.",
+)
+def typical_wait(truth: float, rng: Generator) -> pd.DataFrame:
+    return pd.DataFrame({"wait_hours": (truth * rng.lognormal(0, 1.1, 61)).round(2)})
+
+
+@blank_page
+def my_interval(my_name: str, my_low: float, my_high: float) -> None:
+    waits = np.sort(typical_wait.example(my_name)["wait_hours"])
+    median = np.median(waits)
+    error = np.median(np.random.default_rng(0).choice(waits, (4000, 61)), axis=1).std()
+    # A resampled median is one of the waits, so the usual methods differ by a few ranks.
+    by_rank = [waits[[rank, -1 - rank]] for rank in (20, 25)]
+    reflected = [2 * median - ends[::-1] for ends in by_rank]
+    among(
+        [my_low, my_high],
+        [*by_rank, *reflected, median + np.array([-2, 2]) * error],
+        0.06,
+        mistakes={
+            "That range holds single waits, and the interval is for their median.": (
+                np.percentile(waits, [2.5, 97.5])
+            )
+        },
+        otherwise="That isn't a 95% CI for the median of your own study. Give `student=my_name` "
+        "to `hp.example_study`, and analyse the table that it returns.",
+    )
+
+
+@blank_page
+def video_time(extra_seconds: float, seconds_low: float, seconds_high: float) -> None:
+    trial = hp.load_data("laryngoscope_trial")
+    times = trial.groupby("laryngoscope")["intubation_seconds"]
+    video = times.get_group("video")
+    standard = times.get_group("standard")
+    among(
+        extra_seconds,
+        [video.median() - standard.median()],
+        0.5,
+        mistakes={
+            "That is the difference between the means, which the limit of 100 seconds distorts. "
+            "Compare the medians.": video.mean() - standard.mean(),
+            "That is one group's median. The question compares two groups.": video.median(),
+        },
+        otherwise="`extra_seconds` should be the video group's median minus the other group's.",
+    )
+    # The percentile, expanded, BCa, basic and normal intervals, from 100,000 resamples.
+    valid = [(7, 22.7), (7, 22.8), (7, 23), (1.7, 17.3), (4.1, 20.2)]
+    among(
+        [seconds_low, seconds_high],
+        valid,
+        1.5,
+        mistakes={
+            "Your interval is for the video group alone. Each replicate should be the difference "
+            "between two medians.": (34.8, 48),
+            "Your interval is centred on zero, as if the groups were mixed before resampling. "
+            "Resample each group on its own.": (-6, 6),
+            "That interval is far too narrow. The spread of the replicates needs no dividing.": (
+                extra_seconds,
+                extra_seconds,
+            ),
+        },
+        otherwise="The estimate is right, but the interval isn't. Resample each group on its own, "
+        "at its own size, and keep the middle 95% of the differences between the medians.",
+    )

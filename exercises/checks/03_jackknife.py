@@ -28,8 +28,8 @@ def _ratio(rows: np.ndarray) -> float:
     return second.sum() / first.sum()
 
 
-by_hand = choice(
-    "20f195",
+by_hand_letter = choice(
+    "a1fde7",
     a="Those are the cases themselves. A replicate is the mean of the cases that remain.",
     b="That is the mean of all three. Each replicate lacks one of them.",
     c="Without the 2, the mean of 4 and 12 is 8. Without the longest stay, the mean is lowest.",
@@ -78,8 +78,8 @@ def hidden_value(answer: Answer, rng: Generator) -> None:
     )
 
 
-why_so_small = choice(
-    "36266a",
+why_so_small_letter = choice(
+    "ca8cd1",
     a="A mean uses every value in full. That is how you could recover this one.",
     b="The mean moves by that distance divided by n − 1. That is why the jackknife must scale "
     "up the moves of its replicates.",
@@ -133,8 +133,8 @@ def error_and_bias(answer: Answer, rng: Generator) -> None:
         )
 
 
-meaning_of_bias = choice(
-    "d0fdba",
+meaning_of_bias_letter = choice(
+    "94a657",
     a="Bias is an average over samples. Here it is over a quarter of the standard error, so it "
     "is worth subtracting.",
     b="Any one estimate also has a chance error, typically 4.5 here. It may even be too low.",
@@ -198,8 +198,8 @@ def most_influential(answer: Answer, rng: Generator) -> None:
         )
 
 
-why_influential = choice(
-    "33daa9",
+why_influential_letter = choice(
+    "8b581a",
     a="Another household spends more on food. Look for the highest dot.",
     b="If the richest household lay on the line, leaving it out would change nothing.",
     c="A rich family may really spend little of its income on food. Only the record can tell.",
@@ -250,8 +250,8 @@ def delete_d_error(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(sample, np.mean, 5, 5, own), rng)
 
 
-if_tied = choice(
-    "7716c7",
+if_tied_letter = choice(
+    "3a3ed7",
     a="Every replicate is one of the two middle values. What is their SD if those are equal?",
     b="Every replicate would be 1.3. One step of rounding takes the answer from far too large to "
     "far too small.",
@@ -283,8 +283,8 @@ def group_error(answer: Answer, rng: Generator) -> None:
     )
 
 
-row_or_child = choice(
-    "1b773c",
+row_or_child_letter = choice(
+    "421501",
     a="That would overstate the slope's uncertainty. The design of the study decides the method.",
     b="A smaller standard error is no merit if it is wrong, as it is for the mean by row.",
     c="A child who is large at every age makes the mean less certain, but that size cancels out "

@@ -75,8 +75,8 @@ def _uneven_folds(rng: Generator) -> np.ndarray:
     return rng.permutation(np.repeat(np.arange(4), rng.permutation([7, 9, 11, 13])))
 
 
-pick_a_model = choice(
-    "3bd70b",
+pick_a_model_letter = choice(
+    "241c1d",
     a="It fits its own patients closely, and misses new ones by the most. It has overfitted.",
     b="The cross-validated error estimates how far a model will miss new patients.",
     c="Its training error is honest, but it predicts badly. A small gap isn't the aim.",
@@ -131,8 +131,8 @@ def cv_error(answer: Answer, rng: Generator) -> None:
     )
 
 
-why_the_gap = choice(
-    "8ffa0e",
+why_the_gap_letter = choice(
+    "997e0d",
     a="A training row is often its own neighbour, so it looks well predicted. A held-out row "
     "gets another row's chance error instead.",
     b="A stiff model misses its training rows too. That happens on the right of the picture.",
@@ -162,8 +162,8 @@ def folds_by_patient(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(ids[owner], k, own), rng)
 
 
-which_score = choice(
-    "ff8349",
+which_score_letter = choice(
+    "ac8490",
     a="Both scores use all 400 rows. By row, a visit is predicted from the same patient's others.",
     b="One score has leakage in it, and an average would keep half of that.",
     c="The rows are held out in both. The patients are held out in only one.",
@@ -214,8 +214,8 @@ def choose_model(answer: Answer, rng: Generator) -> None:
     )
 
 
-skip_the_test = choice(
-    "8e91f8",
+skip_the_test_letter = choice(
+    "456ab7",
     a="Cross-validation measures a model's error. It doesn't make that error small.",
     b="It fits its own patients best, and lost on the held-out ones.",
     c="A typical miss is still about nine tenths of what it is with no model at all.",
@@ -265,8 +265,8 @@ def cutoff_error(answer: Answer, rng: Generator) -> None:
     )
 
 
-spot_the_leak = choice(
-    "79b982",
+spot_the_leak_letter = choice(
+    "31227e",
     a="Those markers were chosen without looking at these patients' outcomes.",
     b="That choice used every patient's outcome, including those who were later held out.",
     c="The held-out patients had no part in that choice, so the test is fair.",
@@ -303,8 +303,8 @@ def leave_one_out_errors(answer: Answer, rng: Generator) -> None:
     )
 
 
-fourteen_babies = choice(
-    "32935a",
+fourteen_babies_letter = choice(
+    "9ec03a",
     a="That is the training error, and each of 14 babies has a strong pull on the line.",
     b="Fourteen babies can't show that. They are too few to give a line that predicts well.",
     c="Held out, the line is hardly better than the mean. Training error flatters a small study.",

@@ -45,8 +45,8 @@ def _judge_floor(found: float, otherwise: str, times: int = 1) -> None:
     compare(found, times / 20, mistakes={ADD_ONE: 0, BOTH_COUNTS: times / 19}, otherwise=otherwise)
 
 
-possible_shuffle = choice(
-    "ac3387",
+possible_shuffle_letter = choice(
+    "cb9b8c",
     a="Repeats come from drawing with replacement, as in a bootstrap. A shuffle uses every "
     "patient once.",
     b="Every patient appears once, and the groups keep their sizes.",
@@ -118,8 +118,8 @@ def p_value(answer: Answer, rng: Generator) -> None:
     )
 
 
-meaning_of_p = choice(
-    "82e19d",
+meaning_of_p_letter = choice(
+    "bae418",
     a="Every shuffle supposes that licorice has no effect, so the shuffles can't give the "
     "chance of that.",
     b="A small effect in a large trial also gives a small p-value. The estimate and its "
@@ -145,8 +145,8 @@ def flipped_means(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(gains, 5, own), rng)
 
 
-which_shuffle = choice(
-    "01f7d9",
+which_shuffle_letter = choice(
+    "684012",
     a="That could give both of a patient's arms the same cream, which the trial never did. "
     "It also adds the differences between patients.",
     b="Every patient had both creams, so the trial had no groups of patients.",
@@ -215,8 +215,8 @@ def shuffle_test(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(wide, narrow, mean_gap, 5, own), rng)
 
 
-baseline_difference = choice(
-    "412f92",
+baseline_difference_letter = choice(
+    "7e1c84",
     a="Chance alone made the arms, so the null hypothesis is true. Each statistic that you "
     "try is another chance to reject it.",
     b="Bilirubin was measured before anyone was treated.",
@@ -259,8 +259,8 @@ def shuffle_within(answer: Answer, rng: Generator) -> None:
     )
 
 
-off_centre = choice(
-    "e65669",
+off_centre_letter = choice(
+    "981436",
     a="We simulated a treatment that does nothing, and every shuffle supposes that too.",
     b="Those patients stay longer whatever they get. Shuffling across hospitals forgets "
     "this, and blames a harmless treatment.",
@@ -308,8 +308,8 @@ def largest_gap_test(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(apart, labels, 5, own), rng)
 
 
-pair_or_all = choice(
-    "78c25b",
+pair_or_all_letter = choice(
+    "7be257",
     a="The third group could have been the highest or the lowest, and then we would have "
     "tested another pair.",
     b="That test would also give small p-values too often when no group differs.",
@@ -359,8 +359,8 @@ def sex_test(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(table, 19, own), rng)
 
 
-why_draft_rejects = choice(
-    "9bb2b8",
+why_draft_rejects_letter = choice(
+    "72ccd5",
     a="It acted as if there were 108 separate children, when there were 27.",
     b="The corrected test has 16 boys and 11 girls too, and its rate is right.",
     c="Adding one keeps a test valid with any number of shuffles. The corrected test also "
@@ -410,8 +410,8 @@ def hypertension_test(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(table, own), rng)
 
 
-cause_or_population = choice(
-    "5df91c",
+cause_or_population_letter = choice(
+    "6b925a",
     a="Chance chose who stretched, but not who took part. Sports club volunteers may be "
     "unlike other adults.",
     b="A cause is shown by random assignment, which this trial had.",

@@ -38,8 +38,8 @@ def follows(draws: np.ndarray, cdf: CDF, mistakes: Mapping[str, CDF], otherwise:
         raise Mistake(next((text for text, wrong in mistakes.items() if fits(wrong)), otherwise))
 
 
-read_the_cdf = choice(
-    "2b44e2",
+read_the_cdf_letter = choice(
+    "226488",
     a="A CDF is cumulative. It counts every stay up to that length.",
     b="So 10 days is the 0.9 quantile, and a uniform draw of 0.9 would give a stay of 10 days.",
     c="A CDF counts the values at or below a point. One minus the CDF counts those above.",
@@ -125,8 +125,8 @@ def banded_inverse(answer: Answer, rng: Generator) -> None:
     )
 
 
-read_the_gap = choice(
-    "d547f3",
+read_the_gap_letter = choice(
+    "8c0b80",
     a="The height of a CDF is the proportion at or below that age. An even spread puts too many"
     " at the young end of the first band.",
     b="A higher CDF means that more patients have been counted by that age. Read across from "
@@ -163,8 +163,8 @@ def years_left(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(model, survived, 5, own), rng)
 
 
-five_years_on = choice(
-    "508e83",
+five_years_on_letter = choice(
+    "0749e7",
     a="Compare the two numbers in each row. Only one row rises.",
     b="That holds when the hazard rises. With a constant hazard, the years already lived make "
     "no difference.",
@@ -173,8 +173,8 @@ five_years_on = choice(
 )
 
 
-planning_range = choice(
-    "39bc33",
+planning_range_letter = choice(
+    "610c9c",
     a="That range treats the pilot's curve as the truth. With 25 patients, the curve could be "
     "far off.",
     b="That reduces the Monte Carlo error, which is already small. Every run would still use "
@@ -233,8 +233,8 @@ def stays(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(share, short, long, 5, own), rng)
 
 
-catch_the_bug = choice(
-    "213eca",
+catch_the_bug_letter = choice(
+    "3c7c35",
     a="The draft's mean is exactly right, so more draws would only agree more closely.",
     b="It compares every quantile, so the missing long stays would bend it away from the diagonal.",
     c="Both runs would follow the same wrong distribution.",
@@ -272,8 +272,8 @@ def exponential_p_value(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(values, 5, own), rng)
 
 
-constant_rate = choice(
-    "9ced69",
+constant_rate_letter = choice(
+    "b43ba6",
     a="A test that doesn't reject leaves the question open. Twelve values would fit many other "
     "models too.",
     b="A p-value is worked out by supposing that the model is true. It isn't the chance that it"

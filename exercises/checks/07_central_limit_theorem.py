@@ -21,8 +21,8 @@ def allowance(share: float | np.ndarray, total: int) -> float | np.ndarray:
     return 6 * np.sqrt(share * (1 - share) / total) + 5 / total
 
 
-what_turns_normal = choice(
-    "dec3c0",
+what_turns_normal_letter = choice(
+    "2ba111",
     a="A sample looks like its population, so it has the same long tail.",
     b="That is one very large sample, and so an even better picture of the skewed population.",
     c="These form the sampling distribution of a mean, which is what the theorem is about.",
@@ -141,8 +141,8 @@ def simulated_chance(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(population, n, limit, 5, own), rng)
 
 
-blood_to_stock = choice(
-    "995817",
+blood_to_stock_letter = choice(
+    "ed067c",
     a="A stock that covers the average week runs out in every busy one: here, about a quarter "
     "of them.",
     b="They agree that it runs out several times in a hundred weeks.",
@@ -183,8 +183,8 @@ def reference_range(answer: Answer, rng: Generator) -> None:
     )
 
 
-more_mothers = choice(
-    "045326",
+more_mothers_letter = choice(
+    "bf7b54",
     a="The range describes how mothers differ. The CI describes how well we know their mean.",
     b="The standard error shrinks like that. But mothers don't become more alike when you weigh"
     " more of them.",
@@ -219,8 +219,8 @@ def precision_gain(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(population, n, np.mean, 5, own), rng)
 
 
-which_gain = choice(
-    "48fb21",
+which_gain_letter = choice(
+    "646b63",
     a="Look at the maximum, and at the median of the two humps.",
     b="The square-root rule is for means. For another statistic, simulate before you plan a study.",
     c="It gains as much in the skewed population. The formula for its standard error holds for "
@@ -275,8 +275,8 @@ def risk_misses(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(risk, n, 5, own), rng)
 
 
-no_events = choice(
-    "54399c",
+no_events_letter = choice(
+    "1e1193",
     a="Our simulated samples were random, and more than half of those of 30 had no events "
     "although the risk wasn't zero.",
     b="With no events the standard error is zero, and any multiplier leaves it at zero.",

@@ -21,8 +21,8 @@ FRESH_DRAWS = "Each day forgets the one before. Add a new step to yesterday's to
 ONE_Z = "One draw serves for a whole run. Each day needs a new step."
 
 
-after_a_climb = choice(
-    "8bdd75",
+after_a_climb_letter = choice(
+    "54d0d2",
     a="A random walk has no pull towards its start. Each step begins from the day before.",
     b="A level that a body regulates might do that. In a random walk, later steps don't undo "
     "earlier ones.",
@@ -175,8 +175,8 @@ def shares_above(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(start, 0.0, sigma, start, 3, 2, own), rng)
 
 
-five_students = choice(
-    "a7cc8a",
+five_students_letter = choice(
+    "d57d8b",
     a="The exact answer is the mean over all possible runs. These five came from one correct "
     "function.",
     b="A path that strays to one side tends to stay there, so few runs are near the expected "
@@ -225,8 +225,8 @@ def two_parameter_sets(answer: Answer, rng: Generator) -> None:
         )
 
 
-steady_or_wild = choice(
-    "29426a",
+steady_or_wild_letter = choice(
+    "00648b",
     a="The noise is larger on day 1. But the trend grows with the time, and the noise only with "
     "its square root.",
     b="Work out both for day 1, and for day 100. Which has grown faster?",
@@ -236,8 +236,8 @@ steady_or_wild = choice(
 )
 
 
-million_runs = choice(
-    "f90881",
+million_runs_letter = choice(
+    "4800db",
     a="Runs and formula both follow from the guesses. Only data can show whether the guesses "
     "fit real kidneys.",
     b="With a million runs, the Monte Carlo error is far below one in a hundred.",
@@ -281,8 +281,8 @@ def put_premium(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(start, strike, rate, sigma, years, 5, own), rng)
 
 
-average_day = choice(
-    "b6fd52",
+average_day_letter = choice(
+    "a1707a",
     a="This looks at each run first and summarises last, as the corrected function does.",
     b="That chooses another summary of the cases. It doesn't replace them by an average before "
     "a calculation.",
@@ -359,8 +359,8 @@ def chance_of_fall(answer: Answer, rng: Generator) -> None:
     )
 
 
-halves_disagree = choice(
-    "dbc2e4",
+halves_disagree_letter = choice(
+    "6625c0",
     a="With 10,000 runs, the Monte Carlo error is about half a percentage point.",
     b="The first half was once the most recent, and it predicted the second badly.",
     c="Resampling needs no normal curve. It still assumes that future steps are like past ones.",

@@ -26,8 +26,8 @@ def centre_and_margin(ends: np.ndarray) -> tuple[float, float]:
     return float(ends.mean()), float(np.ptp(ends) / 2)
 
 
-rows_for_half = choice(
-    "6b2ec8",
+rows_for_half_letter = choice(
+    "228e90",
     a="Twice as many rows divide the margin by the square root of 2.",
     b="That reads the same number of rows, and so gives about the same margin.",
     c="The margin falls with the square root of the rows read, so halving it takes four times "
@@ -153,8 +153,8 @@ def mean_outcome_interval(answer: Answer, rng: Generator) -> None:
         )
 
 
-why_intercept_is_wide = choice(
-    "22e415",
+why_intercept_is_wide_letter = choice(
+    "cfc04b",
     a="The simulation gives everyone the same noise. The interval is about a mean, too.",
     b="A line is best known near the middle of its data, and this scenario lies far outside them.",
     c="Every run has an intercept and two slopes, so all ten give an answer for any patient.",
@@ -242,8 +242,8 @@ def averaging_coverage(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(x, y, 3, 20, 2, own), rng)
 
 
-mend_the_coverage = choice(
-    "774637",
+mend_the_coverage_letter = choice(
+    "5af8f5",
     a="Their interval is only too wide to show the bias clearly. The estimate is as biased as "
     "before.",
     b="Chance errors cancel. A bias that the runs share stays, and the interval shrinks around it.",
@@ -314,8 +314,8 @@ def food_slope(answer: Answer, rng: Generator) -> None:
     )
 
 
-why_no_narrower = choice(
-    "ef43eb",
+why_no_narrower_letter = choice(
+    "011434",
     a="More draws locate the table's own slope. Only more households would say more about the "
     "population.",
     b="These rows were pooled. And a bias moves an interval, without widening it.",
@@ -325,8 +325,8 @@ why_no_narrower = choice(
 )
 
 
-flaw_in_registry_study = choice(
-    "2a7a08",
+flaw_in_registry_study_letter = choice(
+    "53866c",
     a="Precision depends on the number of rows that were read, and 100,000 is plenty.",
     b="Drawing rows at random isn't assigning medicines at random. No number of rows turns a "
     "slope into a cause.",

@@ -45,8 +45,8 @@ def widen(answer: Answer, rng: Generator) -> None:
         )
 
 
-from_t_star = choice(
-    "9abf6d",
+from_t_star_letter = choice(
+    "9411a5",
     a="That adds the percentiles. A very negative t* means that an estimate can be far "
     "below the truth, so the truth can be far above ours.",
     b="That goes two standard errors each way, much as the t interval does. It ignores the skew.",
@@ -84,8 +84,8 @@ def miss_rates(answer: Answer, rng: Generator) -> None:
     )
 
 
-which_end_to_doubt = choice(
-    "c6446e",
+which_end_to_doubt_letter = choice(
+    "fb3c13",
     a="A sample that lacks the highest values gives an interval that is both low and short.",
     b="That would be an interval that is too high, and the experiment found none.",
     c="The interval is symmetric, but the population isn't, and nor are the misses.",
@@ -137,8 +137,8 @@ def wilson_difference(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return first.mean() - second.mean() + SIDES * np.hypot(first_margins, second_margins[::-1])
 
 
-still_short = choice(
-    "4a4a91",
+still_short_letter = choice(
+    "38f1de",
     a="That reduces the Monte Carlo error. Every resample still holds only the 15 values of"
     " its sample.",
     b="Those values are real, and they make up much of the mean. Without them the bound "
@@ -183,8 +183,8 @@ def patients_needed(answer: Answer, rng: Generator) -> None:
         )
 
 
-safety_sentence = choice(
-    "eede0d",
+safety_sentence_letter = choice(
+    "fcfb27",
     a="That interval comes from resampling 100 zeros. A risk of 1 in 100 often gives no "
     "reaction in a trial of this size.",
     b="That is the high end of the Wilson interval. Rare harms need large studies.",
@@ -226,8 +226,8 @@ def difference_t(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(skewed, steady, 5, own), rng)
 
 
-why_long_side_moves = choice(
-    "85a6e3",
+why_long_side_moves_letter = choice(
+    "163a3a",
     a="They have a large standard error too, so their t* stays modest. They decide the low end.",
     b="Some are larger and some are smaller. What matters is which resamples have the small ones.",
     c="A low difference over a small standard error gives a very negative t*, and that tail"
@@ -298,8 +298,8 @@ def expanded_bca(answer: Answer, rng: Generator) -> None:
         )
 
 
-equivalence_verdict = choice(
-    "e4641d",
+equivalence_verdict_letter = choice(
+    "e6592c",
     a="An interval from a tiny study nearly always includes zero. Equivalence needs the "
     "whole of it inside the limits.",
     b="The data fit ratios both inside and outside the limits. More volunteers would be "
@@ -343,8 +343,8 @@ def risk_gap(answer: Answer, rng: Generator) -> None:
     )
 
 
-choose_before = choice(
-    "a7b417",
+choose_before_letter = choice(
+    "f484de",
     a="Its coverage is at least the t interval's, and it is chosen before the results are seen.",
     b="The narrowest is usually the one that misses most often.",
     c="With a long tail, even 200 cases are too few for the t interval.",

@@ -36,8 +36,8 @@ class Line:
         return np.linalg.norm(self.weights * self.residuals / self.one_minus_leverage, axis=1)
 
 
-most_leverage = choice(
-    "4c3d1b",
+most_leverage_letter = choice(
+    "707d2b",
     a="At the mean age, a patient can lift the line a little, and can't tilt it.",
     b="Leverage doesn't depend on the outcome, so the residual doesn't tell you.",
     c="Leverage depends only on the distance from the mean age. Such a patient may have pulled "
@@ -100,8 +100,8 @@ def lost_dose_share(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(doses, 5, own), rng)
 
 
-scheme_for_doses = choice(
-    "be2c57",
+scheme_for_doses_letter = choice(
+    "19d878",
     a="It keeps the doses that the design fixed, and leaves the large residuals at the high doses.",
     b="About one resample in eight would lose a whole dose, which the experimenter would never do.",
     c="It keeps the doses, and assumes the same spread at all of them.",
@@ -153,8 +153,8 @@ def height_replicates(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(x, y, x_new, 5, own), rng)
 
 
-beyond_the_data = choice(
-    "be04ca",
+beyond_the_data_letter = choice(
+    "8fd6e3",
     a="Every resample has its own slope. That is why the standard error grows away from the "
     "middle.",
     b="Every resample has its own intercept, as well as its own slope.",
@@ -208,8 +208,8 @@ def albumin_per_doubling(answer: Answer, rng: Generator) -> None:
     )
 
 
-sentence_on_albumin = choice(
-    "a2ec6c",
+sentence_on_albumin_letter = choice(
+    "f3543f",
     a="Bilirubin wasn't assigned. The severity of the disease affects both measurements, so it "
     "is a confounder.",
     b="Their interval is wide. It allows a link in either direction, including one nearly as "
@@ -258,8 +258,8 @@ def dose_replicates(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(x, y, target, 5, own), rng)
 
 
-which_error_is_right = choice(
-    "db9c37",
+which_error_is_right_letter = choice(
+    "e984b1",
     a="The noise is normal, and its spread is unequal. The classical formula needs equal spread.",
     b="The highest dose has both a high leverage and the most noise, which one shared SD can't "
     "describe.",
@@ -318,8 +318,8 @@ def prediction_errors(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(x, y, x_new, 5, own), rng)
 
 
-bands_with_more_babies = choice(
-    "bb89e9",
+bands_with_more_babies_letter = choice(
+    "00c181",
     a="Measuring other babies doesn't make the next baby any less variable.",
     b="The line would be known almost exactly, and single babies would still differ from it as "
     "much as ever.",

@@ -69,8 +69,8 @@ def ratios_match(answer: Answer, sizes: np.ndarray, events: np.ndarray, rng: Gen
     uses_rng(lambda own: answer(*groups, 5, own), rng)
 
 
-spot_the_model = choice(
-    "af941e",
+spot_the_model_letter = choice(
+    "0b2f21",
     a="A resample must be as large as the sample, whichever way it is drawn.",
     b="The model gives new values, which may lie beyond those of the sample.",
     c="A normal model could give a negative gap. An exponential one can't.",
@@ -108,8 +108,8 @@ def poisson_means(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(sample, 5, own), rng)
 
 
-smaller_error = choice(
-    "742ea2",
+smaller_error_letter = choice(
+    "bc2ef9",
     a="A smaller standard error is better only if it is right. This model never looks at "
     "the spread of the counts.",
     b="Those falls really happened, and such weeks will happen again.",
@@ -119,8 +119,8 @@ smaller_error = choice(
 )
 
 
-ends_from_ratios = choice(
-    "efc76e",
+ends_from_ratios_letter = choice(
+    "feab60",
     a="Dividing the estimate by the high ratio gives the low end, and dividing it by the "
     "low ratio gives the high end.",
     b="That multiplies by the ratios, and gives the percentile interval. The ratios say "
@@ -158,8 +158,8 @@ def longest_gap_check(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(sample, 5, own), rng)
 
 
-passed_the_check = choice(
-    "bf038a",
+passed_the_check_letter = choice(
+    "407d6a",
     a="Most samples of 10 pass although the model is wrong, so a pass shows very little.",
     b="Ten cases can't confirm a family. Large earlier studies or knowledge of the process might.",
     c="More simulations make the p-value more precise. They add no patients.",
@@ -218,8 +218,8 @@ def rate_replicates(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(times, events, end, 5, own), rng)
 
 
-events_matter = choice(
-    "bd6ead",
+events_matter_letter = choice(
+    "36fc15",
     a="The corrected function uses the same model, and agrees with resampling.",
     b="Both functions draw lifetimes at the same rate.",
     c="It followed everyone until death. The precision of a rate comes from the number of events.",
@@ -233,8 +233,8 @@ def bayesian_ratios(answer: Answer, rng: Generator) -> None:
     ratios_match(answer, sizes[::-1], events[::-1], rng)
 
 
-posterior_meaning = choice(
-    "782320",
+posterior_meaning_letter = choice(
+    "8cb6e1",
     a="A replicate is a ratio of two groups' risks. It says nothing about single patients.",
     b="A posterior gives probabilities for the parameter. They depend on its assumptions, "
     "which here give no weight to earlier opinion.",
@@ -337,8 +337,8 @@ def median_time(answer: Answer, rng: Generator) -> None:
     )
 
 
-infinite_medians = choice(
-    "f86a36",
+infinite_medians_letter = choice(
+    "7e45ce",
     a="They are the most hopeful resamples, so leaving them out pulls the interval down.",
     b="That moves the highest replicates to the middle, and makes the interval too short.",
     c="More than 2.5% of the replicates are infinite, so these data can't say how high the "
@@ -441,8 +441,8 @@ def survival_gains(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(table, horizon, 5, own), rng)
 
 
-two_trials = choice(
-    "e3a244",
+two_trials_letter = choice(
+    "8d7476",
     a="Each interval holds both no effect and a useful one.",
     b="An interval that includes zero also includes other effects, and here some of them "
     "are large.",

@@ -29,8 +29,8 @@ def ring_error(values: np.ndarray, weights: np.ndarray, length: int) -> float:
     return float(np.sqrt(weights @ (together * covariances[place - place[:, None]]) @ weights))
 
 
-what_to_resample = choice(
-    "92837f",
+what_to_resample_letter = choice(
+    "70ba64",
     a="A patient's two eyes are alike, so the 2,000 rows aren't independent.",
     b="That keeps the eyes together. But patients of one practice may be alike too, and "
     "practices were what the survey picked.",
@@ -92,8 +92,8 @@ def ward_replicates(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(stays, labels, 5, own), rng)
 
 
-next_audit = choice(
-    "ea65dd",
+next_audit_letter = choice(
+    "a36c76",
     a="Most of the uncertainty comes from differences between wards, so this roughly halves the"
     " standard error.",
     b="Each ward's mean becomes more precise. But the wards differ from one another, and there "
@@ -156,8 +156,8 @@ def growth_gap(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(table, 20, own), rng)
 
 
-growth_sentence = choice(
-    "e78208",
+growth_sentence_letter = choice(
+    "2c5bd7",
     a="The X-rays aren't independent. Readers need to know that there were 27 children.",
     b="The standard error is about a difference between two means. Single children vary much more.",
     c="The gap is about two and a half standard errors, which chance alone seldom gives.",
@@ -208,8 +208,8 @@ def resample_pair(answer: Answer, rng: Generator) -> None:
         )
 
 
-false_links = choice(
-    "8ff470",
+false_links_letter = choice(
+    "114a03",
     a="The estimate is the same whichever way you resample, and it is centred on zero. The "
     "standard error is what changes.",
     b="Their intervals are about half as wide as they should be, so about a third of them miss "
@@ -248,8 +248,8 @@ def thinned_size(answer: Answer, rng: Generator) -> None:
         )
 
 
-better_use_of_needles = choice(
-    "82789a",
+better_use_of_needles_letter = choice(
+    "ebc1a0",
     a="Closer readings are more alike, so these are worth even fewer than 12.",
     b="These are worth 12. See how much 16 readings are worth when they are spread out.",
     c="Every 16 of these are worth about 10, so all 48 are worth about 31.",
@@ -298,8 +298,8 @@ def trend_replicates(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(series, 6, 5, own), rng)
 
 
-is_it_rising = choice(
-    "ca1fa3",
+is_it_rising_letter = choice(
+    "05bae2",
     a="A smaller standard error is no better unless it is right. Blocks of 1 ignore the surges.",
     b="Weak evidence of a rise isn't evidence that there is none. The data also allow a large "
     "rise.",

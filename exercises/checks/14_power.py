@@ -39,8 +39,8 @@ def normal_power(z: float, critical: float = 1.96) -> float:
     return float(stats.norm.cdf([abs(z) - critical, -abs(z) - critical]).sum())
 
 
-halve_the_effect = choice(
-    "8752c2",
+halve_the_effect_letter = choice(
+    "2b163a",
     a="A smaller effect is harder to tell from chance, so it needs more patients.",
     b="The square root works the other way. It takes many more patients to make a standard "
     "error a little smaller.",
@@ -124,8 +124,8 @@ def read_rehearsal(answer: Answer, rng: Generator) -> None:
         )
 
 
-small_and_significant = choice(
-    "c0b90e",
+small_and_significant_letter = choice(
+    "dcff43",
     a="A small trial is significant only when its estimate is large, whether by luck or not.",
     b="With a true effect of 5, the significant trials of this size report about 13 on average.",
     c="A significant result is evidence of some effect. It doesn't make the estimate precise.",
@@ -199,8 +199,8 @@ def crossover_power(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(pilot, effect, n, 5, own), rng)
 
 
-too_many_false = choice(
-    "0c4589",
+too_many_false_letter = choice(
+    "6eb600",
     a="A valid test rejects 5% of the time with no effect, however small the trial.",
     b="With 4,000 trials, that error is about half a percentage point.",
     c="One patient gained far more than the rest. A formula for normal data would have "
@@ -248,8 +248,8 @@ def prevention_power(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(risk, ratio, skipping, n, 5, own), rng)
 
 
-cost_of_skipping = choice(
-    "4c1556",
+cost_of_skipping_letter = choice(
+    "8add5d",
     a="Three quarters of the effect needs sixteen ninths of the people, which is nearly double.",
     b="They stay in the analysis. Replacing a quarter would take only a third more people.",
     c="With a useless drug, it makes no difference who takes it.",
@@ -302,8 +302,8 @@ def chance_of_crossing(looks: list[int], alpha: float) -> float:
     return 1 - mass.sum()
 
 
-skewed_pilot = choice(
-    "7b90dd",
+skewed_pilot_letter = choice(
+    "7855af",
     a="The factor is a ratio of two SDs, so the size of the SD cancels.",
     b="A small pilot from a skewed population usually looks less noisy than the population is.",
     c="A pilot that holds one does overstate it. But most hold none, and those are the ones"
@@ -337,8 +337,8 @@ def false_rejections(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(looks, 0.05, 5, own), rng)
 
 
-planning_looks = choice(
-    "9224a2",
+planning_looks_letter = choice(
+    "296408",
     a="Each look is another chance for a useless drug to succeed, and the chances build up.",
     b="The trial stops at its first significant result, so the last test is the lucky one.",
     c="With no effect, a larger trial makes false rejections just as often.",
@@ -386,8 +386,8 @@ def children_needed(answer: Answer, rng: Generator) -> None:
     )
 
 
-why_baseline_helps = choice(
-    "1fac5e",
+why_baseline_helps_letter = choice(
+    "504157",
     a="Growth varies less than size does. Subtracting pays when the two measurements have a"
     " correlation above about a half.",
     b="Each child still gives one value to the test.",

@@ -37,8 +37,8 @@ def ends_and_room(values: np.ndarray, n_draws: int) -> tuple[np.ndarray, np.ndar
     return ends, np.abs(furthest - ends)
 
 
-sign_of_log_odds = choice(
-    "01f0c7",
+sign_of_log_odds_letter = choice(
+    "cd0f43",
     a="Log odds can be any number. It is only the risk that must lie between 0 and 1.",
     b="Log odds of 0 mean odds of 1, which is a risk of a half. Log odds of −2 are a risk of "
     "about 12 in 100.",
@@ -84,8 +84,8 @@ def scenario_risks(answer: Answer, rng: Generator) -> None:
         )
 
 
-risk_in_clinic = choice(
-    "9ab667",
+risk_in_clinic_letter = choice(
+    "2b87c5",
     a="The interval allows for chance. It doesn't allow for a file with several times the usual "
     "rate.",
     b="A risk that is several times too high causes fear, and can lead to needless treatment.",
@@ -146,8 +146,8 @@ def risk_ratio_interval(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(estimates, covariance, rows[0, 1:], rows[1, 1:], 50, own), rng)
 
 
-why_ratios_differ = choice(
-    "3340eb",
+why_ratios_differ_letter = choice(
+    "59be60",
     a="Odds can always double, but a risk of over a half can't. The two ratios are close only "
     "when the outcome is rare.",
     b="The model gives every mother the same odds ratio, so it couldn't show such a thing.",
@@ -192,8 +192,8 @@ def average_added_risk(answer: Answer, rng: Generator) -> None:
         )
 
 
-which_difference = choice(
-    "9377ac",
+which_difference_letter = choice(
+    "fb631a",
     a="The difference depends on the scenario. For a mother of 200 lb it is less than half of "
     "that.",
     b="Smoking wasn't randomised. The model compares groups, and can't say how much stopping "
@@ -249,8 +249,8 @@ def simulate_counts(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: numbers(answer(draws[:4], mothers, own), 4), rng)
 
 
-range_for_planning = choice(
-    "e25265",
+range_for_planning_letter = choice(
+    "bf5f5e",
     a="They are the best guess, and they still have an error, which pushes every mother's risk "
     "the same way.",
     b="The coefficients are uncertain, and each birth is a matter of chance as well.",
@@ -315,8 +315,8 @@ def drug_difference(answer: Answer, rng: Generator) -> None:
     )
 
 
-reading_the_trial = choice(
-    "44affe",
+reading_the_trial_letter = choice(
+    "bae1a8",
     a="An interval that includes zero can include a large benefit too. Look at the second one.",
     b="Their interval includes harm. Their estimate is larger only because the model applies "
     "one odds ratio to a higher risk.",
@@ -371,8 +371,8 @@ def walk(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(log_height, peak, sd, 5, own), rng)
 
 
-none_in_twenty = choice(
-    "ee1acb",
+none_in_twenty_letter = choice(
+    "11cb77",
     a="With a risk of 1 in 10, about one such study in eight would see no side effect at all.",
     b="That standard error comes from a normal approximation, which fails when a count is zero.",
     c="That is the upper limit. Much smaller risks fit the data better.",

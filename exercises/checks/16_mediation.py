@@ -32,8 +32,8 @@ def unrelated_noise(x: np.ndarray, k: int, rng: Generator) -> np.ndarray:
     return np.sqrt(len(x)) * np.linalg.qr(columns)[0].T[-k:]
 
 
-spot_the_mediator = choice(
-    "9ebd53",
+spot_the_mediator_letter = choice(
+    "873d8e",
     a="The programme can't change anything that came before it. This could be a covariate.",
     b="The programme could change it, and it could in turn change the later blood pressure.",
     c="That is a baseline value. It makes a good covariate, and the programme can't affect it.",
@@ -94,8 +94,8 @@ def split_effect(answer: Answer, rng: Generator) -> None:
     )
 
 
-zero_total = choice(
-    "2b9232",
+zero_total_letter = choice(
+    "f14912",
     a="A total of zero can be the sum of two large effects with opposite signs.",
     b="That is one route alone. The total effect says what happens to their weight in the end.",
     c="The direct effect is about 2 kg down, and the route through eating is about 2 kg up.",
@@ -137,8 +137,8 @@ def blurred_effects(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(x, m, y, error_sd, 2, own), rng)
 
 
-remedy_for_blur = choice(
-    "9c0085",
+remedy_for_blur_letter = choice(
+    "5ac754",
     a="The slope is flattened by the same amount in a study of any size. The interval would "
     "only be narrower.",
     b="Every resample holds the same blurred measurements.",
@@ -185,8 +185,8 @@ def contrast_replicates(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(x, first, second, y, 3, own), rng)
 
 
-one_route_significant = choice(
-    "4dc947",
+one_route_significant_letter = choice(
+    "df3428",
     a="The contrast's interval allows a large difference in either direction.",
     b="One interval excludes zero and the other doesn't, and yet the two estimates are almost "
     "the same.",
@@ -236,8 +236,8 @@ def chain_replicates(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(x, first, second, y, 3, own), rng)
 
 
-order_of_chain = choice(
-    "36f27a",
+order_of_chain_letter = choice(
+    "850afe",
     a="Both orders rest on the same correlation between the two ratings, so neither result "
     "favours one.",
     b="That would measure the correlation more precisely, and a correlation has no direction.",
@@ -284,8 +284,8 @@ def product_interval(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(*map(tuple, given), 50, own), rng)
 
 
-why_lopsided = choice(
-    "2f8d0a",
+why_lopsided_letter = choice(
+    "ff6a8c",
     a="With 100,000 draws, more would leave the ends almost where they are.",
     b="Two slopes that are both too high give a very large product, and two that are too low "
     "give one near zero.",
@@ -364,8 +364,8 @@ def age_via_weight(answer: Answer, rng: Generator) -> None:
     )
 
 
-what_is_assumed = choice(
-    "06cf52",
+what_is_assumed_letter = choice(
+    "0a1051",
     a="In a trial, randomising protects the first step of the route. Here both steps can be "
     "confounded.",
     b="That is needed here, and it was needed in the trial too, since nobody randomised its "

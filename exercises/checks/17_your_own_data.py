@@ -38,8 +38,8 @@ def around(estimate: float, error: float) -> np.ndarray:
     return estimate + np.array([-2.05, 2.05]) * error
 
 
-first_worry = choice(
-    "73d515",
+first_worry_letter = choice(
+    "ac8e29",
     a="A right count of rows says nothing about the values in them. Could a living patient have"
     " each of these pressures?",
     b="No living patient has a pressure of 0. It is probably a code for 'not measured', and "
@@ -51,8 +51,8 @@ first_worry = choice(
 )
 
 
-clinic_design = choice(
-    "aa13d2",
+clinic_design_letter = choice(
+    "4021a2",
     a="Patients of one clinic are alike, and got their treatment together. How many things were"
     " randomised?",
     b="Strata are for groups that were randomised within each clinic. Here each clinic holds "
@@ -62,8 +62,8 @@ clinic_design = choice(
 )
 
 
-risks_in_words = choice(
-    "20b65e",
+risks_in_words_letter = choice(
+    "4b859a",
     a="The risk difference is 4% minus 8%. The risk ratio, 4% over 8%, says that the risk was "
     "halved.",
     b="The risk was halved, but 92 in 100 would have had no infection anyway.",
@@ -72,8 +72,8 @@ risks_in_words = choice(
 )
 
 
-abstract_flaw = choice(
-    "c7475d",
+abstract_flaw_letter = choice(
+    "d9ce0a",
     a="For a ratio, no effect means 1. This interval holds 1, in agreement with the p-value.",
     b="A p-value is computed by assuming no effect. It isn't the chance of an effect, or of none.",
     c="The interval runs from a large benefit to some harm. Not significant doesn't mean no "
@@ -210,8 +210,8 @@ def missing_bounds(answer: Answer, rng: Generator) -> None:
     )
 
 
-bounds_meaning = choice(
-    "eee16e",
+bounds_meaning_letter = choice(
+    "1e58a2",
     a="The bounds are about these twenty patients. They have no confidence level, and chance "
     "error comes on top.",
     b="If those who didn't answer on the drug were in great pain, the drug group may have done "
@@ -261,8 +261,8 @@ def sex_gap(answer: Answer, rng: Generator) -> None:
     )
 
 
-more_visits = choice(
-    "01324f",
+more_visits_letter = choice(
+    "4823cc",
     a="A child who is large at one visit is large at the next, so more visits add little about "
     "boys and girls in general.",
     b="Those rows would tell you about two children very precisely, and there would be 29 in all.",
@@ -324,8 +324,8 @@ def adjusted_p(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(search, outcome, 3, own), rng)
 
 
-search_report = choice(
-    "4bb25e",
+search_report_letter = choice(
+    "972573",
     a="The reader needs to know about the search, and the p-value that allows for it.",
     b="That cut was picked because it looked best. Shuffled data give one as good in about four"
     " searches out of ten.",
@@ -388,8 +388,8 @@ def adjusted_gap(answer: Answer, rng: Generator) -> None:
     )
 
 
-adjusted_meaning = choice(
-    "6014bb",
+adjusted_meaning_letter = choice(
+    "f80362",
     a="Only two other differences between the mothers were allowed for. Smoking wasn't "
     "randomised, so others may remain.",
     b="Another factor can hide part of a difference, as well as create one.",

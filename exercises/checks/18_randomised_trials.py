@@ -40,8 +40,8 @@ def shuffles_by(
     return dealt
 
 
-behind_the_headline = choice(
-    "b2ccec",
+behind_the_headline_letter = choice(
+    "2991f7",
     a="The risk ratio is one half, but the NNT comes from the difference between the risks.",
     b="The risks are counted in 1,000 patients, and not in 100.",
     c="One patient in 250 has a stroke on placebo, and the drug prevents only half of those.",
@@ -91,8 +91,8 @@ def effect_sizes(answer: Answer, rng: Generator) -> None:
         )
 
 
-scheme_for_wards = choice(
-    "c927f3",
+scheme_for_wards_letter = choice(
+    "604391",
     a="That shuffles treatments among the patients of a ward, but they all had the same one.",
     b="Whole wards were assigned, so they are clusters. Each hospital held its own lottery, so "
     "the hospitals are strata.",
@@ -148,8 +148,8 @@ def shuffle_clusters(answer: Answer, rng: Generator) -> None:
     )
 
 
-pairs_or_schools = choice(
-    "fdfbf6",
+pairs_or_schools_letter = choice(
+    "f8e9be",
     a="Whole schools give about the right spread even without their pairs. Single students give "
     "far too little, even within pairs.",
     b="A null distribution should be as wide as chance really is. One that is too narrow makes "
@@ -189,8 +189,8 @@ def cluster_interval(answer: Answer, rng: Generator) -> None:
     need(high - low < 1.4 * width, "The interval is too wide. Draw as many clinics as there are.")
 
 
-narrower_interval = choice(
-    "2b8d28",
+narrower_interval_letter = choice(
+    "7ac500",
     a="That measures each clinic's mean a little better. But most of the chance error comes from "
     "which clinics fell into each arm.",
     b="Two clinics would then outweigh all the others, so their own quirks would matter more.",
@@ -240,8 +240,8 @@ def village_pvalue(answer: Answer, rng: Generator) -> None:
         )
 
 
-sentence_for_homes = choice(
-    "efe58f",
+sentence_for_homes_letter = choice(
+    "8ae9f2",
     a="That interval treats residents as if each had been randomised. Only 12 homes were.",
     b="The interval holds zero, but also a fall of 15 points. It doesn't show that there is no "
     "effect.",

@@ -34,8 +34,8 @@ def survival(time: np.ndarray, status: np.ndarray, day: float) -> float:
     return float(stats.ecdf(stats.CensoredData.right_censored(time, status == 0)).sf.evaluate(day))
 
 
-who_is_censored = choice(
-    "86e43f",
+who_is_censored_letter = choice(
+    "f39edf",
     a="The event is death from any cause, so an accident counts, and this time is complete.",
     b="We know only that this patient lived for at least two years.",
     c="This time is very short, but we know it exactly.",
@@ -43,8 +43,8 @@ who_is_censored = choice(
 )
 
 
-curve_by_hand = choice(
-    "e6d743",
+curve_by_hand_letter = choice(
+    "4c43ca",
     a="That counts the patient who was censored at 3 months as dead.",
     b="That counts the patient who was censored at 3 months as still alive at 6.",
     c="Four of five get past month 2, and two of the three at risk get past month 5.",
@@ -127,8 +127,8 @@ def survival_replicates(answer: Answer, rng: Generator) -> None:
     need_refusal(answer, time, status + 1, statistic, 2, rng, otherwise=ACCEPTS_1_AND_2)
 
 
-why_too_high = choice(
-    "a16aee",
+why_too_high_letter = choice(
+    "54ed8a",
     a="Patients were censored mostly at the end of the trial. Mixing moves many of those "
     "statuses to early times, where they hide real deaths.",
     b="The statuses come from the same patients, so on average there are as many deaths as "
@@ -164,8 +164,8 @@ def open_interval(answer: Answer, rng: Generator) -> None:
         )
 
 
-report_the_median = choice(
-    "504044",
+report_the_median_letter = choice(
+    "03bdad",
     a="60 months is when the study stopped looking. The median is estimated to lie beyond it.",
     b="Infinity here only means later than the study could see. Patients may still die after it.",
     c="Those who died are the ones with the shortest lives, so their median is far too low.",
@@ -199,8 +199,8 @@ def area_up_to(answer: Answer, rng: Generator) -> None:
         )
 
 
-flaw_in_abstract = choice(
-    "fae9f9",
+flaw_in_abstract_letter = choice(
+    "af5a6f",
     a="Deleting censored patients throws away the time that they were known to be alive.",
     b="The formula and the bootstrap give nearly the same interval, around the same estimate.",
     c="Kaplan-Meier gives them the outlook of those who stayed, and every resample does the same.",

@@ -32,8 +32,8 @@ ACCEPTS_1_AND_2 = (
 )
 
 
-read_the_table = choice(
-    "89c487",
+read_the_table_letter = choice(
+    "af5eef",
     a="That starts from the positive tests. It is the positive predictive value.",
     b="That starts from the people without the disease. It is the specificity.",
     c="Sensitivity starts from the 50 people with the disease, and asks how many were found.",
@@ -70,8 +70,8 @@ def accuracy_at(answer: Answer, rng: Generator) -> None:
     need_refusal(answer, marker, outcome + 1, 5, otherwise=ACCEPTS_1_AND_2)
 
 
-lower_cut_point = choice(
-    "7ca917",
+lower_cut_point_letter = choice(
+    "19617a",
     a="The AUC sums up all of the cut-points, so it doesn't change when you pick another.",
     b="More patients test positive in both groups, so sensitivity rises and specificity falls.",
     c="That is what a higher cut-point does. A lower one makes more patients positive.",
@@ -164,8 +164,8 @@ def difference_replicates(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(second + gap, second, outcome, score, 2, own), rng)
 
 
-which_error = choice(
-    "20976e",
+which_error_letter = choice(
+    "9f5bfd",
     a="The design decides how to resample. Picking the smaller answer makes intervals miss more.",
     b="Pairing can truly widen an interval. It does when one AUC tends to rise as the other falls.",
     c="Only one of the two imitates this study. The other imitates two separate studies.",
@@ -174,8 +174,8 @@ which_error = choice(
 )
 
 
-sentence_for_paper = choice(
-    "96bd4b",
+sentence_for_paper_letter = choice(
+    "a52b69",
     a="The interval runs from a little below zero to far above it, and both ends are plausible.",
     b="The interval includes zero, but it also includes large differences.",
     c="An AUC counts pairs that are in the right order. It isn't a proportion of right answers.",
@@ -183,8 +183,8 @@ sentence_for_paper = choice(
 )
 
 
-flaw_in_abstract = choice(
-    "fae9f9",
+flaw_in_abstract_letter = choice(
+    "af5a6f",
     a="The formula would give nearly the same interval, for the same two groups.",
     b="An AUC compares one patient from each group, so the groups' sizes don't move it.",
     c="Early cancers differ much less from healthy people of the same age. Resampling these "

@@ -22,8 +22,8 @@ ACCEPTS_1_AND_2 = (
 )
 
 
-read_a_slope = choice(
-    "866990",
+read_a_slope_letter = choice(
+    "babd17",
     a="That would lower every risk, but the mean risk is right. The slope is about their spread.",
     b="The real log odds change less than the predicted ones do. Overfitting has this effect.",
     c="That describes a c-statistic. The slope is about the size of the risks.",
@@ -74,8 +74,8 @@ def calibration_dots(answer: Answer, rng: Generator) -> None:
     need_refusal(answer, risks, outcome + 1, 4, otherwise=ACCEPTS_1_AND_2)
 
 
-judge_the_model = choice(
-    "ff7a49",
+judge_the_model_letter = choice(
+    "14ccfd",
     a="Groups with higher predicted risks did have more cases, so the order is useful.",
     b="That shows discrimination. For calibration, the two rows must also be about equal.",
     c="Compare the rows: in each group, more patients fell ill than the model predicted.",
@@ -152,8 +152,8 @@ def best_rule(answer: Answer, rng: Generator) -> None:
     need_refusal(answer, columns, y + 1, otherwise=ACCEPTS_1_AND_2)
 
 
-why_no_correction = choice(
-    "0f00a7",
+why_no_correction_letter = choice(
+    "47ef35",
     a="All of this model's optimism comes from picking the best of 40. Only a loop that picks "
     "again can measure it.",
     b="We simulated no link at all. The resamples copy the luck of the original patients.",
@@ -189,8 +189,8 @@ def ratio_interval(answer: Answer, rng: Generator) -> None:
     need_refusal(answer, risks, outcome + 1, rng, otherwise=ACCEPTS_1_AND_2)
 
 
-flaw_in_abstract = choice(
-    "fae9f9",
+flaw_in_abstract_letter = choice(
+    "af5a6f",
     a="Folds that are handed the same 6 tests have the same leak as resamples that are.",
     b="The mean of 1,000 gaps has very little Monte Carlo error. More would give the same answer.",
     c="The correction covers only the fitting. Most of the optimism came from picking 6 of 60.",

@@ -14,8 +14,8 @@ from helpers.teaching.judging import (
     uses_rng,
 )
 
-twenty_tests = choice(
-    "cac27d",
+twenty_tests_letter = choice(
+    "dcdc79",
     a="That is the chance for one test. Each further test adds a chance of its own.",
     b="Eight unrelated tests already give about that chance.",
     c="All twenty stay quiet with a chance of 0.95 to the power 20, which is only 0.36.",
@@ -98,8 +98,8 @@ def largest_t(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(scores, treated, 5, own), rng)
 
 
-why_the_bar_fell = choice(
-    "eaf0a9",
+why_the_bar_fell_letter = choice(
+    "dd25c4",
     a="The bar is the one that 5% of trials with no effect pass, so the error rate is still 5%.",
     b="False alarms that come together spoil fewer trials, so five such outcomes act like fewer "
     "than five separate tests.",
@@ -153,8 +153,8 @@ def clear_outcomes(answer: Answer, rng: Generator) -> None:
     )
 
 
-plan_the_trial = choice(
-    "1ddef4",
+plan_the_trial_letter = choice(
+    "b35629",
     a="Picking the best-looking outcomes is itself a search through all of them.",
     b="With many unadjusted tests, a useless treatment would almost always seem to help something.",
     c="More resamples locate the bar more exactly. Its height comes from the family.",
@@ -162,8 +162,8 @@ plan_the_trial = choice(
 )
 
 
-flaw_in_family = choice(
-    "248542",
+flaw_in_family_letter = choice(
+    "8b161b",
     a="The family is every test that could have led to a claim. Multiplied by 24, none of these "
     "p-values comes near 0.05.",
     b="Max-T would also have to allow for all 24 markers. It gains much only if they are very "

@@ -16,8 +16,8 @@ from helpers.teaching.judging import (
     uses_rng,
 )
 
-step_inside = choice(
-    "02612b",
+step_inside_letter = choice(
+    "b1e3d3",
     a="A patient's height in centimetres is the same whoever else is in the sample.",
     b="That mean depends on who is in the sample, so it would differ in a new study.",
     c="That uses only the patient's own row, so it comes out the same in every resample.",
@@ -79,8 +79,8 @@ def filled_replicates(answer: Answer, rng: Generator) -> None:
     uses_rng(lambda own: answer(values, 5, own), rng)
 
 
-gain_from_filling = choice(
-    "e415bb",
+gain_from_filling_letter = choice(
+    "02c5b2",
     a="More resamples would only make the two standard errors agree more exactly.",
     b="Filling from something that predicts the value, such as an earlier measurement, can reduce "
     "both the bias and the standard error.",
@@ -121,8 +121,8 @@ def pressure_interval(answer: Answer, rng: Generator) -> None:
     need(high - low < 1.6 * 4 * error, "The interval is too wide. Return the default 95% CI.")
 
 
-reason_for_gaps = choice(
-    "3a464d",
+reason_for_gaps_letter = choice(
+    "295fcb",
     a="These gaps depend on the missing score itself, beyond what the three known facts predict. "
     "They are not missing at random.",
     b="Age is in the model, so the filling allows for having lost more of the young.",
@@ -154,8 +154,8 @@ def acceptability(answer: Answer, rng: Generator) -> None:
         )
 
 
-negative_ratio = choice(
-    "76050f",
+negative_ratio_letter = choice(
+    "4eb60f",
     a="That would give a negative ratio. So would a treatment that costs more and does harm.",
     b="That would give a negative ratio. So would a treatment that saves money and does good.",
     c="The net benefit depends on how many QALYs are gained, and the ratio doesn't say.",
@@ -199,8 +199,8 @@ def eye_drop_effect(answer: Answer, rng: Generator) -> None:
     need(high - low < 1.35 * width, "The interval is too wide for a 95% CI from 40 people.")
 
 
-one_eye_each = choice(
-    "e551b3",
+one_eye_each_letter = choice(
+    "858da6",
     a="That could give someone the same drops in both eyes, which this design never does.",
     b="Each person is now a stratum, with one eye in each arm. This is the sign-flip test of "
     "each person's difference.",
@@ -241,8 +241,8 @@ def best_week_pvalue(answer: Answer, rng: Generator) -> None:
     )
 
 
-best_week_sentence = choice(
-    "4f607e",
+best_week_sentence_letter = choice(
+    "23c7d5",
     a="That hides the search. The best of eight weeks often looks this good by chance.",
     b="The trial hasn't shown an effect, which is not the same as showing that there is none.",
     c="It says how the result was found, and gives the p-value that allows for that. The paper "

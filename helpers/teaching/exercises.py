@@ -1,15 +1,15 @@
 """Checking a learner's answers in a notebook, and showing their progress."""
 
 import contextlib
-import io
+import math
 import os
 import sys
 import textwrap
-import traceback
-import warnings
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,23 +17,64 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.arguments import one_of
-from helpers.teaching.choices import Choice
-from helpers.teaching.judging import Answer, Check, Mistake
-from helpers.teaching.stored_checks import COURSE_CHECKS, load_checks
+from helpers.teaching.hidden_truths import FEWEST_STUDIES, Counterexample, HiddenTruth, Pile
+from helpers.teaching.judging import BlankPage, Mistake
+from helpers.teaching.piles import show_pile
+from helpers.teaching.stored_checks import COURSE_CHECKS, AnyCheck, load_checks, released_checks
+from helpers.teaching.verdicts import RIGHT, TOO_SLOW, UNANSWERED, WRONG, Verdict, judge
 
-RIGHT, WRONG, UNANSWERED = "✓", "✗", "○"
-ROUNDS = 2  # each on new inputs, so that one lucky or copied number can't pass
 GRADING = "NBGRADER_EXECUTION"  # set while a submission is graded, as nbgrader sets it
+SECONDS_FOR_A_HIDDEN_TRUTH = 60
+STATES = {
+    RIGHT: "right",
+    WRONG: "not right yet",
+    UNANSWERED: "not answered yet",
+    TOO_SLOW: "too slow to check",
+}
 
 
-@dataclass(frozen=True)
-class Verdict:
-    mark: str
-    message: str
+@dataclass
+class _Set:
+    name: str
+    checks: dict[str, AnyCheck]
+    optional: frozenset[str]
+    n_tries: Counter[str] = field(default_factory=Counter)
+
+    @cached_property
+    def released(self) -> dict[str, AnyCheck]:
+        return released_checks(self.name)
+
+    def check_of(self, name: str) -> AnyCheck:
+        """A notebook that was saved from the last release may pose a problem that is retired."""
+        if name not in self.checks and name in self.released:
+            return self.released[name]
+        one_of("The name of a problem", name, self.checks)
+        return self.checks[name]
+
+    def try_once(self, name: str, namespace: dict[str, Any]) -> Verdict:
+        self.check_of(name)  # a mistyped name is no try
+        self.n_tries[name] += 1
+        return self.judge(name, namespace)
+
+    def judge(self, name: str, namespace: dict[str, Any]) -> Verdict:
+        problem = self.check_of(name)
+        answer = namespace if isinstance(problem, BlankPage) else namespace.get(name)
+        if GRADING in os.environ:  # grading twice must give one mark, and the grader keeps time
+            return judge(problem, answer, zlib.crc32(name.encode()), math.inf)
+        seed = None
+        if isinstance(problem, HiddenTruth | Counterexample):
+            # The first try meets the studies that grading will use, and each later one new studies.
+            seed = zlib.crc32(name.encode()) + max(0, self.n_tries[name] - 1)
+        return judge(problem, answer, seed, SECONDS_FOR_A_HIDDEN_TRUTH)
 
 
-_checks: dict[str, Check | Choice] = {}  # those of the open notebook
-_optional: set[str] = set()
+_begun: list[_Set] = []  # the set of the open notebook
+
+
+def _open_set() -> _Set:
+    if not _begun:
+        raise ValueError("Run the notebook's first code cell, which calls hp.begin.")
+    return _begun[0]
 
 
 def begin(name: str, *, optional: Sequence[str] = ()) -> None:
@@ -45,41 +86,44 @@ def begin(name: str, *, optional: Sequence[str] = ()) -> None:
     """
     for folder in Path("checks"), Path("..", "checks"), COURSE_CHECKS:
         if (path := folder / f"{name}.py").is_file():
-            _checks.clear()
-            _checks.update(load_checks(path))
-            _optional.clear()
-            _optional.update(optional)
+            _begun[:] = [_Set(path.stem, load_checks(path), frozenset(optional))]
             return
     raise ValueError(f"There is no checks/{name}.py. Keep that folder beside this notebook.")
 
 
 def check(name: str) -> None:
     """Say what is wrong with the answer `name`, if anything. A function gets fresh inputs."""
-    verdict = _judge_now(name, sys._getframe(1).f_globals)
+    verdict = _open_set().try_once(name, sys._getframe(1).f_globals)
     if GRADING in os.environ and verdict.mark != RIGHT:
         raise Mistake(verdict.message)
     print(textwrap.fill(f"{verdict.mark} {name}: {verdict.message}", 90, subsequent_indent="  "))
+    if verdict.pile and GRADING not in os.environ:
+        show_pile(verdict.pile, "studies", FEWEST_STUDIES)
 
 
 def progress() -> None:
     """Check every problem of this notebook again, and list the verdicts."""
     namespace = sys._getframe(1).f_globals
-    words = {RIGHT: "right", WRONG: "not right yet", UNANSWERED: "not answered yet"}
-    counted = _checks.keys() - _optional
+    problems = _open_set()
+    posed = problems.checks
+    if any(name in namespace and name not in posed for name in problems.n_tries):
+        posed = problems.released
+    counted = posed.keys() - problems.optional
+    not_run = {name for name in posed if name not in namespace and not problems.n_tries[name]}
     n_right = 0
-    for place, name in enumerate(_open_checks(), start=1):
-        mark = _judge_now(name, namespace).mark
+    for place, name in enumerate(posed, start=1):
+        mark = problems.judge(name, namespace).mark
         n_right += mark == RIGHT and name in counted
-        state = words[mark] if name in namespace else "not run yet"
+        state = "not run yet" if name in not_run and mark == UNANSWERED else STATES[mark]
         print(f"{mark} {place}. {name}: {state}{'' if name in counted else ' (optional)'}")
-    if namespace.keys() >= counted:
-        aside = " The optional ones are not counted." if _optional else ""
-        print(f"{n_right} of {len(counted)} checked problems are right.{aside}")
-    else:
+    if not_run & counted:
         print(
             "Python knows an answer only once its cell has been run, and forgets it on a restart.\n"
             "Choose Run > Run All Cells to have all of your answers counted."
         )
+    else:
+        aside = " The optional ones are not counted." if problems.optional else ""
+        print(f"{n_right} of {len(counted)} checked problems are right.{aside}")
 
 
 @contextlib.contextmanager
@@ -91,78 +135,39 @@ def once_answered() -> Iterator[None]:
         print(f"{UNANSWERED} This cell will show its result once the problem above is answered.")
 
 
-def judge(run_check: Check | Choice, answer: Any, seed: int | None) -> Verdict:
-    if answer is None:
-        return Verdict(
-            UNANSWERED, "Not answered yet. Run the cell that defines it, and keep its name."
+def example_study(name: str, *, student: str = "") -> Any:
+    """Return one simulated study of the hidden truth `name`. It is the same each time.
+
+    Args:
+        name: The name of the problem.
+        student: Your name or student number, for a study of your own. All have the same truth.
+    """
+    return _hidden_truth(name).example(str(student))
+
+
+def class_chart(name: str, intervals: Any) -> None:
+    """Draw the intervals that a class got from their own studies, and reveal the truth.
+
+    Args:
+        name: The name of the hidden truth that `example_study` was given.
+        intervals: A list of pairs (low, high), or a table of just those two columns.
+    """
+    problem = _hidden_truth(name)
+    table = pd.DataFrame(intervals)
+    if table.shape[1] != 2 or table.empty:
+        raise ValueError("Give a list of pairs (low, high), or a table of just those two columns.")
+    ends = table.apply(pd.to_numeric, errors="coerce").to_numpy(float)
+    if len(faulty := np.flatnonzero(~(ends[:, 0] <= ends[:, 1]))):
+        raise ValueError(
+            f"Interval {faulty[0] + 1}, {table.iloc[faulty[0]].tolist()}, isn't a low number and "
+            "then a high one. Correct it, or leave it out."
         )
-    if isinstance(run_check, Choice):
-        return _judge_choice(run_check, answer)
-    if not callable(answer):
-        return Verdict(WRONG, "This name should be a function. Has a later cell reused it?")
-    try:
-        with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
-            rng = np.random.default_rng(seed)
-            for _ in range(ROUNDS):
-                run_check(_guarded(answer), rng)
-    except NotImplementedError:
-        return Verdict(UNANSWERED, "Not answered yet.")
-    except Mistake as mistake:
-        return Verdict(WRONG, str(mistake))
-    except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
-        return Verdict(WRONG, "What it returns doesn't have the form that the problem asks for.")
-    return Verdict(RIGHT, "Right.")
+    show_pile(Pile(problem.quantity, problem.example_truth, ends), "students")
 
 
-def _judge_choice(problem: Choice, answer: Any) -> Verdict:
-    """The answer is a letter or a number, or a function of no arguments that returns one."""
-    try:
-        chosen = _guarded(answer)() if callable(answer) else answer
-    except NotImplementedError:
-        chosen = ...
-    except Mistake as mistake:
-        return Verdict(WRONG, str(mistake))
-    if chosen is ... or (isinstance(chosen, str) and chosen.strip() in ("", "?")):
-        return Verdict(UNANSWERED, "Not answered yet.")
-    is_right, reply = problem.reply_to(chosen)
-    return Verdict(RIGHT if is_right else WRONG, reply)
-
-
-def _open_checks() -> dict[str, Check | Choice]:
-    if not _checks:
-        raise ValueError("Run the notebook's first code cell, which calls hp.begin.")
-    return _checks
-
-
-def _judge_now(name: str, namespace: dict[str, Any]) -> Verdict:
-    one_of("The name of a problem", name, _open_checks())
-    # Fresh inputs for a learner; fixed ones for a mark, so that grading twice gives one result.
-    seed = zlib.crc32(name.encode()) if GRADING in os.environ else None
-    return judge(_checks[name], namespace.get(name), seed)
-
-
-def _guarded(answer: Answer) -> Answer:
-    """The answer gets copies of its inputs, and whatever goes wrong in it becomes a message."""
-
-    def copied(value: Any) -> Any:
-        return (
-            value.copy()
-            if isinstance(value, np.ndarray | pd.Series | pd.DataFrame | list)
-            else value
-        )
-
-    def call(*arguments: Any, **keywords: Any) -> Any:
-        try:
-            value = answer(*map(copied, arguments), **{k: copied(v) for k, v in keywords.items()})
-        except (NotImplementedError, Mistake, MemoryError):
-            raise
-        except (Exception, SystemExit) as error:
-            own = getattr(getattr(answer, "__code__", None), "co_filename", None)
-            lines = [f.line for f in traceback.extract_tb(error.__traceback__) if f.filename == own]
-            place = f" at `{lines[-1]}`" if lines and lines[-1] else ""
-            raise Mistake(f"It stops{place} with {type(error).__name__}: {error}") from None
-        if value is None:
-            raise Mistake("It returns nothing. End it with `return`; printing is not enough.")
-        return value
-
-    return call
+def _hidden_truth(name: str) -> HiddenTruth:
+    found = {k: v for k, v in _open_set().checks.items() if isinstance(v, HiddenTruth)}
+    if not found:
+        raise ValueError(f"The set {_open_set().name} has no hidden truth.")
+    one_of("The name of a hidden truth", name, found)
+    return found[name]

@@ -1,11 +1,13 @@
 """What a check is written with.
 
 The check of a function is itself a function, of the learner's answer and a generator. The check of
-a letter or a number is made by `choice` or `reading`.
+a letter or a number is made by `choice` or `reading`, and that of an analysis by `blank_page`.
 """
 
-from collections.abc import Callable, Mapping
-from typing import Any
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.random import Generator
@@ -20,7 +22,9 @@ __all__ = [
     "Answer",
     "Generator",
     "Mistake",
+    "among",
     "answer_key",
+    "blank_page",
     "check",
     "choice",
     "compare",
@@ -42,6 +46,45 @@ def check(function: Check) -> Check:
     return function
 
 
+@dataclass(frozen=True)
+class BlankPage:
+    test: Callable[..., None]
+    is_check: ClassVar[bool] = True
+
+    @property
+    def names(self) -> list[str]:
+        return list(inspect.signature(self.test).parameters)
+
+    def verify(self, stored: Mapping[str, Any]) -> None:
+        values = {}
+        for name, parameter in inspect.signature(self.test).parameters.items():
+            read = _stored_text if parameter.annotation in (str, "str") else _stored_number
+            values[name] = read(name, stored[name])
+        self.test(**values)
+
+
+def blank_page(test: Callable[..., None]) -> BlankPage:
+    """Mark a function as the check of the numbers that a learner's own analysis stores.
+
+    Its parameters name the learner's variables. Each arrives as one finite number, unless it is
+    annotated as `str`.
+    """
+    return BlankPage(test)
+
+
+def _stored_number(name: str, value: Any) -> float:
+    try:
+        return number(value)
+    except Mistake:
+        shown = " ".join(repr(value).split())
+        raise Mistake(f"`{name}` should be one finite number, but it is {shown:.60}.") from None
+
+
+def _stored_text(name: str, value: Any) -> str:
+    need(isinstance(value, str) and value.strip(), f"`{name}` should be some text, in quotes.")
+    return value
+
+
 def need(condition: Any, message: str) -> None:
     if not condition:
         raise Mistake(message)
@@ -52,8 +95,10 @@ def number(value: Any) -> float:
     return float(numbers(value, 1)[0])
 
 
-def numbers(value: Any, shape: int | tuple[int, ...] | None = None) -> Floats:
-    """Insist that an answer gave finite numbers, and this many of them."""
+def numbers(
+    value: Any, shape: int | tuple[int, ...] | None = None, *, finite: bool = True
+) -> Floats:
+    """Insist that an answer gave this many numbers, and finite ones unless `finite` is False."""
     need(not isinstance(value, str), "It should return numbers, but it returns text.")
     try:
         array = np.array(
@@ -73,7 +118,8 @@ def numbers(value: Any, shape: int | tuple[int, ...] | None = None) -> Floats:
         expected, found = (" by ".join(f"{n:,}" for n in s) for s in (wanted, array.shape))
         noun = "number" if expected == "1" else "numbers"
         raise Mistake(f"It should return {expected} {noun} here, but it returns {found}.")
-    need(np.isfinite(array).all(), "It returns NaN or infinity. Look for a division by zero.")
+    if finite:
+        need(np.isfinite(array).all(), "It returns NaN or infinity. Look for a division by zero.")
     return array
 
 
@@ -107,6 +153,45 @@ def compare(
             misfits[message] = np.max(np.abs(np.subtract(found, wrong)) / room)
     closest = min(misfits, key=misfits.__getitem__, default=None)
     raise Mistake(closest if closest and misfits[closest] <= 1 else otherwise)
+
+
+def among(
+    found: Any,
+    valid: Sequence[Any],
+    margin: Any,
+    *,
+    mistakes: Mapping[str, Any] | None = None,
+    otherwise: str,
+) -> None:
+    """Pass a number, or an interval's two ends, that lies among the results of valid methods.
+
+    It names the likely mistake as `compare` does, and knows of reversed signs and percentages.
+
+    Args:
+        found: The learner's number, or their pair (low, high).
+        valid: The same, by each valid method.
+        margin: How far beyond those it may lie, for rounding and Monte Carlo error.
+        mistakes: Each message, with the value that its mistake would give.
+        otherwise: The message if none of those fits.
+    """
+    results = np.array([list(r) if np.iterable(r) else [r] for r in valid], float)
+    ends = np.array(found, float, ndmin=1)
+    need(ends[0] <= ends[-1], "The ends are the wrong way round. The low one comes first.")
+    middle = (results.min(axis=0) + results.max(axis=0)) / 2
+    room = np.ptp(results, axis=0) / 2 + margin
+    for message, undone in {
+        "The sign is reversed. See which way round the problem takes the difference.": -ends[::-1],
+        "That is 100 times too large. Give a proportion, and not a percentage.": ends / 100,
+        "That is 100 times too small. See which units the problem asks for.": ends * 100,
+    }.items():
+        # A named mistake comes first, and a range that holds zero tells nothing about scale.
+        if np.all(np.abs(undone - middle) <= room) and np.any(np.abs(middle) > 1.5 * room):
+            otherwise = message
+    wrong = {told: list(r) if np.iterable(r) else r for told, r in (mistakes or {}).items()}
+    compare(ends, middle, room, mistakes=wrong, otherwise=otherwise)
+    # Methods may disagree on where an interval lies, and yet agree on its width.
+    least_width = np.ptp(results, axis=1).min() - 2 * np.mean(margin)
+    need(np.ptp(ends) >= least_width, f"That interval is too narrow. {otherwise}")
 
 
 def uses_rng(run: Callable[[Generator], Any], rng: Generator) -> None:

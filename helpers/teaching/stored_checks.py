@@ -3,14 +3,21 @@
 import hashlib
 import re
 import runpy
+import zipfile
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from helpers.core.datasets import COURSE_ROOT
 from helpers.teaching.choices import Choice
-from helpers.teaching.judging import Check
+from helpers.teaching.hidden_truths import Counterexample, HiddenTruth
+from helpers.teaching.judging import BlankPage, Check
+
+AnyCheck = Check | Choice | BlankPage | HiddenTruth | Counterexample
 
 COURSE_CHECKS = COURSE_ROOT / "exercises" / "checks"
+# A check for each problem of the last release, whether or not its set still poses it.
+RELEASED_CHECKS = Path(__file__).with_name("released_checks.zip")
 # These released files import inner modules that have since moved, or (05 and 18) would fail an
 # answer that uses today's default. By SHA-256:
 SUPERSEDED = {
@@ -22,20 +29,29 @@ SUPERSEDED = {
 }
 
 
-def _digest(path: Path) -> str:
-    return hashlib.sha256(path.read_text(encoding="utf-8").encode()).hexdigest()
-
-
-def load_checks(path: Path) -> dict[str, Check | Choice]:
+def load_checks(path: Path) -> dict[str, AnyCheck]:
     """Each problem's check, in the file's order."""
-    if successor := SUPERSEDED.get(_digest(path)):
-        source = path.read_text(encoding="utf-8")
-        # A set keeps its problems but may gain others, which the stored notebook doesn't pose.
-        current = load_checks(COURSE_CHECKS / f"{successor}.py")
+    source = path.read_text(encoding="utf-8")
+    if name := SUPERSEDED.get(hashlib.sha256(source.encode()).hexdigest()):
+        # The first release posed only some of the problems of the second.
         posed = re.findall(r"(?:@check\ndef |^(?=\w+ = (?:choice|reading)\())(\w+)", source, re.M)
-        return {name: current[name] for name in posed}
-    checks: dict[str, Check | Choice] = {}
-    for name, value in runpy.run_path(str(path)).items():
+        released = released_checks(name)
+        return {problem: released[problem] for problem in posed}
+    return _checks_among(runpy.run_path(str(path)))
+
+
+def released_checks(name: str) -> dict[str, AnyCheck]:
+    """The checks for that set as it was last released. An instructor's own set has none."""
+    namespace: dict[str, Any] = {}
+    with zipfile.ZipFile(RELEASED_CHECKS) as archive:
+        if f"{name}.py" in archive.namelist():
+            exec(archive.read(f"{name}.py"), namespace)
+    return _checks_among(namespace)
+
+
+def _checks_among(namespace: dict[str, Any]) -> dict[str, AnyCheck]:
+    checks: dict[str, AnyCheck] = {}
+    for name, value in namespace.items():
         if isinstance(value, Choice):
             checks[name] = replace(value, name=name)
         elif getattr(value, "is_check", None) is True:

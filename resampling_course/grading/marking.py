@@ -4,22 +4,23 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from resampling_course.exercise_source import Exercise, is_answer, is_test
+from helpers.teaching.hidden_truths import SPEED_ADVICE
+from resampling_course.exercise_source import CHECK_CALL, Exercise, is_answer, is_test
 from resampling_course.grading.files import File, Parts
 from resampling_course.grading.gradebook import RIGHT, UNANSWERED, Mark
 from resampling_course.grading.problems import (
-    CHECK_CALL,
     Problem,
     cell_ids,
     problems_of,
     without_number,
 )
 from resampling_course.grading.running import Job, Step
-from resampling_course.grading.shell import Failure
+from resampling_course.grading.shell import TIME, Failure
 from resampling_course.grading.submissions import Cell
 from resampling_course.grading.written import written_answers
 
 Outcomes = dict[int, Failure | None]
+PATIENCE_FOR_A_HIDDEN_TRUTH = 5  # so that what passed on a student's faster machine passes here
 
 
 @dataclass
@@ -38,7 +39,8 @@ class Plan:
 
     def add_test(self, problem: Problem) -> None:
         earlier = tuple(self.tests[problem.id])
-        self.tests[problem.id].append(self.add(Step(problem.source, True, if_failed=earlier)))
+        patience = PATIENCE_FOR_A_HIDDEN_TRUTH if problem.is_hidden_truth else 1
+        self.tests[problem.id].append(self.add(Step(problem.source, True, earlier, patience)))
 
 
 def plan_run(cells: list[Cell], exercise: Exercise, problems: list[Problem]) -> Plan:
@@ -141,6 +143,10 @@ def marks_for(
         is_right = passed(plan, outcomes, problem)
         mark.earned = problem.points if is_right else 0
         mark.message = RIGHT if is_right else _explain(plan, outcomes, problem)
+        kinds = [failure.kind for i in plan.tests[problem.id] if (failure := outcomes.get(i))]
+        if problem.is_hidden_truth and TIME in kinds:
+            mark.earned = None  # it may well be right, so a person or a longer --timeout decides
+            mark.message = f"Its check ran out of time, which is not a mistake. {SPEED_ADVICE}"
     failures = {place: failure for place, failure in outcomes.items() if failure}
     if n_stopped := sum(failure.hit_a_limit for failure in failures.values()):
         notes.append(f"{n_stopped} cell(s) ran out of time or memory, or crashed.")
@@ -159,7 +165,7 @@ def marks_for(
 
 def blank_marks(problems: list[Problem], exercise: Exercise) -> list[Mark]:
     """An older hand-out may have numbered its problems otherwise, so then they get no numbers."""
-    is_current = len(problems) == len(exercise.points)
+    is_current = {problem.id for problem in problems} == exercise.points.keys()
     return [
         Mark(
             problem.id,

@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from resampling_course.exercise_source import (
+    CHECK_CALL,
     PRIVATE_MARKER,
     Exercise,
     is_answer,
     is_test,
     marking,
 )
+from resampling_course.stamps import second_release
 
-CHECK_CALL = re.compile(r"""^hp\.check\(\s*["'](\w+)["']\s*\).*$""", re.MULTILINE)
+HIDDEN_TRUTH = "hidden-truth"  # the tag of such a problem's first cell
 HEADING_OR_HINT = re.compile(r"^#[^\n]*|<details>.*?</details>", re.DOTALL)
 
 
@@ -28,6 +30,7 @@ class Problem:
     shown: str  # that cell as the student got it
     question: str
     mark_scheme: str
+    is_hidden_truth: bool = False
 
     @property
     def checked_names(self) -> list[str]:
@@ -66,12 +69,14 @@ def as_scored(problems: list[Problem], optional: frozenset[str]) -> list[Problem
 def problems_of(exercise: Exercise) -> list[Problem]:
     problems = []
     title = ""
+    tags: list[str] = []
     prose: list[str] = []  # since the last heading
     answer_ids: frozenset[str] = frozenset()
     for cell, shown in zip(exercise.source.cells, exercise.for_learner.cells, strict=True):
         if cell.cell_type == "markdown" and not is_answer(cell):
             if title_of(cell.source):
                 title = title_of(cell.source)
+                tags = cell.metadata.get("tags", [])
                 prose = []
                 answer_ids = frozenset()
             prose.append(shown.source)
@@ -92,6 +97,26 @@ def problems_of(exercise: Exercise) -> list[Problem]:
                     shown=shown.source,
                     question=question.strip(),
                     mark_scheme=PRIVATE_MARKER.sub("", cell.source).strip(),
+                    is_hidden_truth=HIDDEN_TRUTH in tags,
                 )
             )
     return problems
+
+
+def problems_as_released(exercise: Exercise) -> list[Problem]:
+    """Those of the last release, for a notebook that was made from it. Some are retired by now."""
+    present = {problem.id: problem for problem in problems_of(exercise)}
+    problems = []
+    for released in second_release().get(exercise.name, {}).get("problems", []):
+        if released["id"] in present:
+            problems.append(replace(present[released["id"]], title=released["title"]))
+        elif "points" in released:
+            problems.append(_retired(**released))
+    return problems
+
+
+def _retired(id: str, title: str, points: float) -> Problem:
+    answer_id = id.removesuffix("-check")
+    test = f'hp.check("{answer_id.partition("-")[2]}")'
+    ids = frozenset({id})
+    return Problem(id, title, float(points), False, ids, frozenset({answer_id}), test, test, "", "")

@@ -45,6 +45,7 @@ class Step:
     code: str
     is_test: bool = False
     if_failed: tuple[int, ...] = ()  # it runs only if all of these earlier steps raised an error
+    patience: int = 1  # how many times the time limit it gets
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def run(job: Job, limits: Limits, stop: threading.Event) -> dict[int, Failure | 
                     raise CannotRun(f"{MOST_STOPS} of its cells had to be stopped.")
                 is_slow = sum(failure.kind == TIME for failure in stops) >= SLOW_CELLS
                 is_hurried = is_slow and not step.is_test and outcomes.get(place, True)
-                seconds = limits.seconds / 10 if is_hurried else limits.seconds
+                seconds = limits.seconds / 10 if is_hurried else limits.seconds * step.patience
                 try:
                     pipe.send((step.code, step.is_test, seconds))
                     outcomes[place] = _reply(pipe, seconds + SECONDS_TO_STOP, stop)

@@ -6,21 +6,22 @@ from typing import Any
 
 from resampling_course.exercise_source import (
     BEGIN_CALL,
+    CHECK_CALL,
     SOLUTION_ONLY,
     Exercise,
     marking,
 )
 from resampling_course.grading.files import File
 from resampling_course.grading.problems import (
-    CHECK_CALL,
     Problem,
     as_scored,
     cell_ids,
+    problems_as_released,
     problems_of,
     title_of,
 )
 from resampling_course.hand_out import was_handed_out
-from resampling_course.stamps import STAMP, first_release, optional_in
+from resampling_course.stamps import STAMP, first_release, optional_in, second_release
 
 
 @dataclass(frozen=True)
@@ -95,17 +96,18 @@ def _parse(submission: Submission) -> dict[str, Any]:
 def _follow_stamp(submission: Submission, stamp: dict[str, Any], exercises: list[Exercise]) -> None:
     submission.set_name = name = stamp["exercise"]
     submission.exercise = exercise = next((e for e in exercises if e.name == name), None)
-    submission.handed_out = stamp["cells"]
+    submission.handed_out = stamp["cells"] or _released_cells(name)
     if exercise is None:
         submission.misfit = f"this copy of the course has no set {name}"
         return
-    submission.problems = [p for p in problems_of(exercise) if p.id in stamp["problems"]]
+    known = {p.id: p for p in [*problems_as_released(exercise), *problems_of(exercise)]}
+    submission.problems = [p for p in known.values() if p.id in stamp["problems"]]
     version = stamp["version"]
     if version == exercise.version:
         submission.problems = problems_of(exercise)
     elif was_handed_out(exercise, version):
         submission.was_mended = True
-    elif missing := sorted(stamp["problems"] - exercise.points.keys()):
+    elif missing := sorted(stamp["problems"] - known.keys()):
         submission.misfit = f"this copy's {name} lacks the problems {', '.join(missing)}"
     elif version:
         submission.misfit = (
@@ -141,21 +143,42 @@ def _recognise(submission: Submission, exercises: list[Exercise]) -> None:
             submission.fault = f"{submission.file.name} may be {names}. Name the file after one."
         return
     submission.exercise = exercise = candidates[0]
-    released = first_release().get(exercise.name, {"problems": exercise.points, "cells": []})
-    submission.handed_out = frozenset(released["cells"])
-    titles = {title_of(cell.source) for cell in submission.cells if cell.kind == "markdown"}
-    called = set(CHECK_CALL.findall(code))
-    submission.problems = [
-        problem
-        for problem in problems_of(exercise)
-        if problem.id in released["problems"]
-        or (problem.cell_ids | problem.answer_ids) & ids
-        or (problem.title in titles and not ids & _own_ids(exercise))
-        or called.intersection(problem.checked_names)
-    ]
+    submission.handed_out = _released_cells(exercise.name)
+    submission.problems = _problems_held(submission, exercise)
     anywhere = {problem for other in exercises for problem in other.points}
+    anywhere |= {problem.id for problem in submission.problems}
     if missing := sorted({cell.graded_id for cell in submission.cells} - anywhere - {""}):
         submission.misfit = f"this copy's {exercise.name} lacks the problems {', '.join(missing)}"
+
+
+def _problems_held(submission: Submission, exercise: Exercise) -> list[Problem]:
+    """Those of which a notebook with no stamp holds a trace, and those that it must have had."""
+    ids = {i for cell in submission.cells for i in cell.ids}
+    called = set(CHECK_CALL.findall(_code_of(submission)))
+    titles = {title_of(cell.source) for cell in submission.cells if cell.kind == "markdown"}
+
+    def is_held(problem: Problem) -> bool:
+        has_a_cell = (problem.cell_ids | problem.answer_ids) & ids
+        return bool(has_a_cell or called.intersection(problem.checked_names))
+
+    present = problems_of(exercise)
+    released = problems_as_released(exercise)
+    is_older = any(is_held(problem) for problem in released if problem.id not in exercise.points)
+    expected = released if is_older else present
+    own = [problem for problem in present if problem.id not in {p.id for p in expected}]
+    always = first_release().get(exercise.name, {"problems": exercise.points})["problems"]
+    has_ids = bool(ids & _own_ids(exercise))
+    return [
+        problem
+        for problem in expected
+        if problem.id in always or is_held(problem) or (problem.title in titles and not has_ids)
+    ] + list(filter(is_held, own))
+
+
+def _released_cells(name: str) -> frozenset[str]:
+    """A self-study copy doesn't list its cells, and a first release's notebook has no stamp."""
+    releases = first_release(), second_release()
+    return frozenset(cell for sets in releases for cell in sets.get(name, {}).get("cells", []))
 
 
 def _own_ids(exercise: Exercise) -> set[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from helpers.teaching.exercises import RIGHT, WRONG
+from helpers.teaching.verdicts import RIGHT, TOO_SLOW, WRONG
 from resampling_course.stamps import optional_in
 from resampling_course.working_folder.finding import is_working_folder
 from resampling_course.working_folder.record import Version, read_record
@@ -15,7 +15,7 @@ from resampling_course.working_folder.record import Version, read_record
 BEGIN = re.compile(r"^hp\.begin\(", re.MULTILINE)
 CHECK = re.compile(r"""^hp\.check\(["'](\w+)["']\)""", re.MULTILINE)
 # `hp.check` prints "✓ name: ...", and `hp.progress` prints "✓ 1. name: ...".
-VERDICT = re.compile(rf"^([{RIGHT}{WRONG}]) (?:\d+\. )?(\w+):", re.MULTILINE)
+VERDICT = re.compile(rf"^([{RIGHT}{WRONG}{TOO_SLOW}]) (?:\d+\. )?(\w+):", re.MULTILINE)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+import math
 import os
 import re
 from functools import cache
@@ -12,27 +13,40 @@ import pytest
 from nbclient import NotebookClient
 
 from helpers.core.datasets import COURSE_ROOT
-from helpers.teaching.exercises import RIGHT, UNANSWERED, WRONG, judge
+from helpers.teaching.hidden_truths import Counterexample, HiddenTruth
 from helpers.teaching.stored_checks import SUPERSEDED, load_checks
-from resampling_course.exercise_source import is_answer, is_solution_only, is_test, marking
+from helpers.teaching.verdicts import RIGHT, UNANSWERED, WRONG, judge
+from resampling_course.exercise_source import (
+    CHECK_CALL,
+    is_answer,
+    is_solution_only,
+    is_test,
+    marking,
+)
 from resampling_course.refresh import this_python
 from tests.course import guessing
 from tests.course.exercise_answers import (
     EXERCISES,
     checks,
-    choice_problems,
-    function_problems,
+    coded_problems,
+    is_blank_page,
     is_choice,
+    is_hidden_truth,
     other_answers,
-    worked_solutions,
+    problems,
+    right_answers,
+    verdict_on,
+    worked_solution,
 )
 from tests.course.notebook_checks.structure import outputs, text_of
 
 every_exercise = pytest.mark.parametrize("name", EXERCISES)
-every_problem = pytest.mark.parametrize(("name", "problem"), function_problems())
-every_choice = pytest.mark.parametrize(("name", "problem"), choice_problems())
-SEEDS = range(3)
-MOST_PROBLEMS = 20
+every_problem = pytest.mark.parametrize(("name", "problem"), coded_problems())
+every_choice = pytest.mark.parametrize(("name", "problem"), problems(is_choice))
+every_hidden_truth = pytest.mark.parametrize(("name", "problem"), problems(is_hidden_truth))
+every_blank_page = pytest.mark.parametrize(("name", "problem"), problems(is_blank_page))
+REVIEW_SET = "review_part_1"
+MOST_MINUTES = 125
 OPTION = re.compile(r"^- \*\*([a-z])\.\*\* (.+)$", re.MULTILINE)
 
 
@@ -40,12 +54,42 @@ def learner_copy(name):
     return nbformat.read(COURSE_ROOT / "exercises" / f"{name}.ipynb", as_version=4)
 
 
+@cache
 def sections(name):
-    """The cells of each numbered problem. The written question comes last, under None."""
+    """The cells of each numbered problem, by the name of its check or the ID of its prose."""
     cells = nbformat.read(EXERCISES[name].path, as_version=4).cells
     starts = [i for i, cell in enumerate(cells) if re.match(r"## \d+\.", cell.source)]
-    parts = [cells[a:b] for a, b in itertools.pairwise([*starts, None])]
-    return dict(zip([*checks(name), None], parts, strict=True))
+    found = {}
+    for start, stop in itertools.pairwise([*starts, None]):
+        (graded,) = [cell for cell in cells[start:stop] if marking(cell).get("grade")]
+        checked = CHECK_CALL.findall(graded.source)
+        found[checked[0] if checked else graded.id] = cells[start:stop]
+    return found
+
+
+def tagged(name, tag):
+    return [p for p, cells in sections(name).items() if tag in cells[0].metadata.get("tags", [])]
+
+
+def points_of(name, problem):
+    return sum(marking(cell).get("points", 0) for cell in sections(name)[problem])
+
+
+def minutes_for(name, problem):
+    """Our own estimate. No learner has been timed."""
+    if problem not in checks(name):
+        return 8
+    if is_choice(name, problem):
+        return 2
+    for tag, minutes in {"blank-page": 20, "hidden-truth": 15, "audit": 15}.items():
+        if problem in tagged(name, tag):
+            return minutes
+    return {1: 4, 2: 7, 3: 11}[points_of(name, problem)]
+
+
+def seeds_for(name, problem):
+    """A hidden truth's check is itself a hundred studies or more."""
+    return range(1 if is_hidden_truth(name, problem) else 3)
 
 
 def options_shown(name, problem):
@@ -79,43 +123,102 @@ def all_lettered():
 
 def test_every_lesson_has_exercises():
     lessons = sorted(path.stem for path in (COURSE_ROOT / "notebooks").glob("*.ipynb"))
-    assert list(EXERCISES) == [name for name in lessons if re.match(r"(?!00)\d\d_", name)]
+    numbered = [name for name in lessons if re.match(r"(?!00)\d\d_", name)]
+    assert list(EXERCISES) == [*numbered, REVIEW_SET]
 
 
 @every_problem
 def test_right_answers_pass(name, problem):
-    others, _ = other_answers(name, problem)
-    assert others
-    for answer in (worked_solutions(name)[problem], *others):
-        assert {judge(checks(name)[problem], answer, seed).message for seed in SEEDS} == {"Right."}
+    answers = right_answers(name, problem)
+    assert len(answers) >= (3 if is_blank_page(name, problem) else 2)
+    for answer, seed in itertools.product(answers, seeds_for(name, problem)):
+        verdict = verdict_on(name, problem, answer, seed)
+        assert verdict.mark == RIGHT, verdict.message
 
 
 @every_problem
 def test_wrong_answers_are_told_their_mistake(name, problem):
     _, mistaken = other_answers(name, problem)
     assert len({message for _, message in mistaken}) >= 2
-    for answer, message in mistaken:
-        for seed in SEEDS:
-            verdict = judge(checks(name)[problem], answer, seed)
-            assert (verdict.mark, message in verdict.message) == (WRONG, True), verdict.message
+    for (answer, message), seed in itertools.product(mistaken, seeds_for(name, problem)):
+        verdict = verdict_on(name, problem, answer, seed)
+        assert (verdict.mark, message in verdict.message) == (WRONG, True), verdict.message
 
 
 @every_problem
-def test_a_constant_fails_even_if_it_was_once_right(name, problem):
+def test_a_constant_fails(name, problem):
+    """Even one that was once right. To break an interval, though, one population is enough."""
+    check = checks(name)[problem]
+    if is_blank_page(name, problem):
+        for value in 0, 1:
+            assert judge(check, dict.fromkeys(check.names, value), None).mark == WRONG
+        return
+    if isinstance(check, Counterexample):
+        assert judge(check, lambda rng: 1.0, 0).mark == WRONG
+        return
     remembered = []
 
     def constant(*arguments, **keywords):
-        value = worked_solutions(name)[problem](*arguments, **keywords)
-        remembered.append(value)
+        remembered.append(worked_solution(name, problem)(*arguments, **keywords))
         return remembered[0]
 
-    assert {judge(checks(name)[problem], constant, seed).mark for seed in SEEDS} == {WRONG}
+    assert {judge(check, constant, seed).mark for seed in seeds_for(name, problem)} == {WRONG}
+
+
+@every_hidden_truth
+def test_an_interval_that_holds_every_possible_truth_fails(name, problem):
+    check = checks(name)[problem]
+    low, high = check.truths
+
+    def endless(study, n_resamples, rng):
+        return -math.inf, math.inf
+
+    def whole_range(study, n_resamples, rng):
+        shift = (high - low) * rng.random()
+        return low - shift, high + (high - low) - shift
+
+    assert {judge(check, answer, 0).mark for answer in (endless, whole_range)} == {WRONG}
+
+
+@every_blank_page
+def test_a_blank_page_names_its_variables_and_shares_none(name, problem):
+    variables = set(checks(name)[problem].names)
+    shown = "\n".join(c.source for c in sections(name)[problem] if not is_solution_only(c))
+    assert [variable for variable in variables if f"`{variable}`" not in shown] == []
+    elsewhere = [cells for other, cells in sections(name).items() if other != problem]
+    code = [cell.source for cells in elsewhere for cell in cells if cell.cell_type == "code"]
+    assert not variables & set(re.findall(r"\w+", "\n".join(code)))
+
+
+@every_exercise
+def test_a_set_has_a_blank_page_a_write_up_and_a_review(name):
+    assert tagged(name, "blank-page")
+    assert all(is_blank_page(name, problem) for problem in tagged(name, "blank-page"))
+    assert [problem for problem in sections(name) if problem.endswith("-write-up")]
+    assert bool(tagged(name, "review")) == (name >= "03")
+    on_trial = [p for p, c in checks(name).items() if isinstance(c, HiddenTruth | Counterexample)]
+    assert tagged(name, "hidden-truth") == on_trial
+
+
+def test_the_course_has_its_hidden_truths_and_audits():
+    assert len(problems(is_hidden_truth)) >= 8
+    assert len(problems(lambda name, p: isinstance(checks(name)[p], Counterexample))) >= 2
+    audits = [sections(name)[p][0] for name in EXERCISES for p in tagged(name, "audit")]
+    assert len(audits) >= 4
+    assert all("made up" in opening.source for opening in audits)
+
+
+@every_exercise
+def test_a_set_takes_about_two_hours_at_most(name):
+    required = sections(name).keys() - EXERCISES[name].optional
+    minutes = sum(minutes_for(name, problem) for problem in required)
+    assert minutes <= MOST_MINUTES
 
 
 @every_choice
 def test_a_choice_has_one_right_option_and_a_reply_to_each(name, problem):
     check = checks(name)[problem]
-    assert judge(check, worked_solutions(name)[problem], None).mark == RIGHT
+    assert judge(check, worked_solution(name, problem), None).mark == RIGHT
     marks = [verdict.mark for verdict in verdicts(name, problem).values()]
     assert (marks.count(RIGHT), marks.count(WRONG)) == (1, len(marks) - 1)
     replies = [reply for _, reply in check.replies]
@@ -169,33 +272,32 @@ def test_an_optional_problem_says_so_and_names_its_section(name):
 
 @every_exercise
 def test_a_third_of_the_points_go_to_interpreting_and_choosing(name):
-    points = {
-        problem: sum(marking(cell).get("points", 0) for cell in cells)
-        for problem, cells in sections(name).items()
-        if problem not in EXERCISES[name].optional
-    }
-    for_choices = sum(points.get(p, 0) for p in checks(name) if is_choice(name, p))
-    assert 3 * for_choices >= sum(points.values())
+    points = {p: points_of(name, p) for p in sections(name).keys() - EXERCISES[name].optional}
+    in_words = [p for p in points if p not in checks(name) or is_choice(name, p)]
+    assert 3 * sum(points[problem] for problem in in_words) >= sum(points.values())
 
 
 @every_exercise
 def test_each_problem_has_points_a_hint_and_an_explained_solution(name):
-    assert 5 <= len(checks(name)) <= MOST_PROBLEMS
+    # `hp.progress` numbers the checks by their order, so written problems come last.
+    assert list(sections(name))[: len(checks(name))] == list(checks(name))
     for number, (problem, section) in enumerate(sections(name).items(), start=1):
         (graded,) = [cell for cell in section if marking(cell).get("grade")]
         heading = section[0].source.splitlines()[0]
         assert heading.startswith(f"## {number}. ")
         if problem not in EXERCISES[name].optional:
             assert f"({marking(graded)['points']} point" in heading
-        if problem:
-            assert is_test(graded)
-            assert graded.source == f'hp.check("{problem}")'
-            assert text_of(graded.outputs[0]).startswith(RIGHT)
-        else:
+        has_hint = any("<details><summary>Hint" in cell.source for cell in section)
+        if problem not in checks(name):
             assert (is_answer(graded), graded.cell_type) == (True, "markdown")
-        if not (problem and is_choice(name, problem)):  # a choice's replies do both jobs
-            assert any("<details><summary>Hint" in cell.source for cell in section)
-            assert not problem or any(map(is_solution_only, section))
+            assert has_hint or "- **1 point" in section[0].source  # a rubric
+            continue
+        assert is_test(graded)
+        assert graded.source == f'hp.check("{problem}")'
+        assert text_of(graded.outputs[0]).startswith(RIGHT)
+        if not is_choice(name, problem):  # a choice's replies do both jobs
+            assert has_hint
+            assert any(map(is_solution_only, section))
 
 
 @every_exercise
@@ -207,7 +309,8 @@ def test_checks_import_only_what_later_releases_will_keep(name):
         elif isinstance(node, ast.ImportFrom):
             imported.add(f"from {node.module}")
     ours = {module for module in imported if re.search("helpers|resampling_course|tests", module)}
-    assert ours <= {"helpers", "from helpers.teaching.judging"}
+    stable = {"helpers", "from helpers.teaching.judging", "from helpers.teaching.hidden_truths"}
+    assert ours <= stable
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -218,8 +321,8 @@ def test_superseded_checks_still_load(name, newline, tmp_path):
     stored.write_text(released, "utf-8", newline=newline)
     loaded = load_checks(stored)
     assert len(loaded) == len(re.findall(r"@check|= choice\(|= reading\(", released))
-    problem, check = next(iter(loaded.items()))
-    assert judge(check, worked_solutions(name)[problem], 0).mark == RIGHT
+    problem = next(problem for problem in loaded if problem in checks(name))
+    assert judge(loaded[problem], worked_solution(name, problem), 0).mark == RIGHT
 
 
 @every_exercise
@@ -239,7 +342,7 @@ def test_no_answer_leaks(name):
     text = " ".join(" ".join([*visible, EXERCISES[name].checks.read_text("utf-8")]).split())
     assert "SOLUTION" not in text
     # A bare letter or number may well stand elsewhere in the notebook.
-    choices = [cells for p, cells in sections(name).items() if p and is_choice(name, p)]
+    choices = [sections(name)[problem] for problem in checks(name) if is_choice(name, problem)]
     letter_cells = [cell for cells in choices for cell in cells if is_answer(cell)]
     for cell in nbformat.read(EXERCISES[name].path, as_version=4).cells:
         is_secret = is_solution_only(cell) or (is_answer(cell) and cell not in letter_cells)

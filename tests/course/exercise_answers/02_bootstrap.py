@@ -1,7 +1,8 @@
 import numpy as np
+from scipy import stats
 
 import helpers as hp
-from tests.course.exercise_answers import right, wrong
+from tests.course.exercise_answers import checks, right, wrong
 
 
 @right("resample")
@@ -47,29 +48,6 @@ def _(sample, n_resamples, rng):
 @wrong("long_stay_replicates", "as many patients")
 def _(sample, n_resamples, rng):
     return rng.choice(sample > 7, (n_resamples, 200)).mean(axis=1)
-
-
-@right("standard_error")
-def _(sample, statistic, n_resamples, rng):
-    rows = rng.integers(len(sample), size=(len(sample), n_resamples))
-    return np.apply_along_axis(statistic, 0, sample[rows]).std()
-
-
-@wrong("standard_error", "don't divide")
-def _(sample, statistic, b, rng):
-    return np.std([statistic(rng.choice(sample, len(sample))) for _ in range(b)]) / b**0.5
-
-
-@wrong("standard_error", "reseeds")
-def _(sample, statistic, b, rng):
-    return np.std(
-        [statistic(np.random.default_rng(1).choice(sample, len(sample))) for _ in range(b)]
-    )
-
-
-@wrong("standard_error", "always resamples the mean")
-def _(sample, statistic, b, rng):
-    return rng.choice(sample, (b, len(sample))).mean(axis=1).std()
 
 
 @right("percentile_interval")
@@ -138,3 +116,112 @@ wrong("smoking_gap", "percentile interval")(
     lambda table, rng: gap(table, rng, (1, 0), "percentile")
 )
 wrong("smoking_gap", "sign is reversed")(lambda table, rng: gap(table, rng, (0, 1), "auto"))
+
+
+def resampled_medians(values, n_resamples, rng):
+    return np.median(rng.choice(values, (n_resamples, len(values))), axis=1)
+
+
+@right("typical_wait")
+def by_default(study, n_resamples, rng):
+    waits = study["wait_hours"]
+    return hp.bootstrap(waits, statistic=np.median, n_resamples=n_resamples, rng=rng).interval()
+
+
+@right("typical_wait")
+def by_ranks(study, n_resamples, rng):
+    return stats.quantile_test(study["wait_hours"]).confidence_interval()
+
+
+@right("typical_wait")
+def by_standard_error(study, n_resamples, rng):
+    waits = study["wait_hours"]
+    error = resampled_medians(waits, n_resamples, rng).std()
+    return waits.median() - 2 * error, waits.median() + 2 * error
+
+
+@wrong("typical_wait", "pull a mean upwards")
+def _(study, n_resamples, rng):
+    return stats.ttest_1samp(study["wait_hours"], 0).confidence_interval()
+
+
+@wrong("typical_wait", "single waits")
+def of_single_waits(study, n_resamples, rng):
+    return np.percentile(study["wait_hours"], [2.5, 97.5])
+
+
+@wrong("typical_wait", "no dividing")
+def divided(study, n_resamples, rng):
+    waits = study["wait_hours"]
+    error = resampled_medians(waits, n_resamples, rng).std() / np.sqrt(len(waits))
+    return waits.median() - 2 * error, waits.median() + 2 * error
+
+
+def committed(method):
+    def answer(rng):
+        name = f"student {rng.integers(10**6)}"
+        low, high = method(checks("02_bootstrap")["typical_wait"].example(name), 2000, rng)
+        return {"my_name": name, "my_low": low, "my_high": high}
+
+    return answer
+
+
+for method in by_default, by_ranks, by_standard_error:
+    right("my_interval")(committed(method))
+wrong("my_interval", "single waits")(committed(of_single_waits))
+wrong("my_interval", "your own study")(committed(divided))
+
+TRIAL = hp.load_data("laryngoscope_trial")
+VIDEO = TRIAL.query("laryngoscope == 'video'")["intubation_seconds"].to_numpy()
+STANDARD = TRIAL.query("laryngoscope == 'standard'")["intubation_seconds"].to_numpy()
+
+
+def median_gap(first, second, axis=None):
+    return np.median(first, axis=axis) - np.median(second, axis=axis)
+
+
+def video_time(ends, estimate=None):
+    low, high = ends
+    estimate = median_gap(VIDEO, STANDARD) if estimate is None else estimate
+    return {"extra_seconds": estimate, "seconds_low": low, "seconds_high": high}
+
+
+@right("video_time")
+def _(rng):
+    result = hp.bootstrap(VIDEO, STANDARD, statistic=median_gap, paired=False, rng=rng)
+    return video_time(result.interval())
+
+
+@right("video_time")
+def _(rng):
+    method = rng.choice(["BCa", "percentile", "basic"])
+    result = stats.bootstrap((VIDEO, STANDARD), median_gap, method=method, rng=rng)
+    return video_time(result.confidence_interval)
+
+
+@right("video_time")
+def _(rng):
+    gaps = resampled_medians(VIDEO, 1000, rng) - resampled_medians(STANDARD, 1000, rng)
+    return video_time(np.percentile(gaps, [2.5, 97.5]).round())
+
+
+@wrong("video_time", "between the means")
+def _(rng):
+    ends = stats.ttest_ind(VIDEO, STANDARD, equal_var=False).confidence_interval()
+    return video_time(ends, VIDEO.mean() - STANDARD.mean())
+
+
+@wrong("video_time", "video group alone")
+def _(rng):
+    return video_time(np.percentile(resampled_medians(VIDEO, 2000, rng), [2.5, 97.5]))
+
+
+@wrong("video_time", "centred on zero")
+def _(rng):
+    mixed = rng.choice(TRIAL["intubation_seconds"], (2000, 99))
+    return video_time(np.percentile(median_gap(mixed[:, :50], mixed[:, 50:], 1), [2.5, 97.5]))
+
+
+@wrong("video_time", "sign is reversed")
+def _(rng):
+    return video_time((-23, -7), median_gap(STANDARD, VIDEO))

@@ -1,7 +1,8 @@
 """Other answers to each problem: right ones written differently, and wrong ones.
 
 Each file here is named after its exercise notebook, and marks functions with `right` and `wrong`.
-A problem that is answered with a letter or a number needs no entry.
+A problem that is answered with a letter or a number needs no entry. The answer to a blank page is a
+function of a generator, which returns the variables that a learner would store, as a dict.
 """
 
 import contextlib
@@ -10,9 +11,14 @@ import runpy
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 from helpers.core.datasets import COURSE_ROOT
 from helpers.teaching.choices import Choice
+from helpers.teaching.hidden_truths import HiddenTruth
+from helpers.teaching.judging import BlankPage
 from helpers.teaching.stored_checks import load_checks
+from helpers.teaching.verdicts import judge
 from resampling_course.exercise_source import find_exercises, is_test
 
 EXERCISES = {exercise.name: exercise for exercise in find_exercises(COURSE_ROOT)}
@@ -20,12 +26,17 @@ _collected = []
 
 
 def right(problem):
-    return lambda answer: _collected.append((problem, answer, None))
+    return wrong(problem, None)
 
 
 def wrong(problem, message):
     """`message` is part of what the learner must be told."""
-    return lambda answer: _collected.append((problem, answer, message))
+
+    def collect(answer):
+        _collected.append((problem, answer, message))
+        return answer
+
+    return collect
 
 
 @cache
@@ -60,13 +71,36 @@ def worked_solutions(name):
     return namespace
 
 
+def worked_solution(name, problem):
+    namespace = worked_solutions(name)
+    return (lambda rng: namespace) if is_blank_page(name, problem) else namespace[problem]
+
+
+def right_answers(name, problem):
+    return [worked_solution(name, problem), *other_answers(name, problem)[0]]
+
+
+def verdict_on(name, problem, answer, seed):
+    if is_blank_page(name, problem):
+        answer = answer(np.random.default_rng(seed))
+    return judge(checks(name)[problem], answer, seed)
+
+
 def is_choice(name, problem):
     return isinstance(checks(name)[problem], Choice)
 
 
-def function_problems():
-    return [(name, p) for name in EXERCISES for p in checks(name) if not is_choice(name, p)]
+def is_blank_page(name, problem):
+    return isinstance(checks(name)[problem], BlankPage)
 
 
-def choice_problems():
-    return [(name, p) for name in EXERCISES for p in checks(name) if is_choice(name, p)]
+def is_hidden_truth(name, problem):
+    return isinstance(checks(name)[problem], HiddenTruth)
+
+
+def problems(is_kind):
+    return [(name, p) for name in EXERCISES for p in checks(name) if is_kind(name, p)]
+
+
+def coded_problems():
+    return problems(lambda name, problem: not is_choice(name, problem))
