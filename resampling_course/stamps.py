@@ -19,10 +19,7 @@ def first_release() -> dict[str, Any]:
 
 @cache
 def second_release() -> dict[str, Any]:
-    """Each set's problems in that release, in order, and the digests of its self-study cells.
-
-    A problem that the course has since retired is listed with its title and its points.
-    """
+    """Each set's problems in that release, in order, and the digests of its prose."""
     return json.loads(Path(__file__).with_name("second_release.json").read_bytes())
 
 

@@ -110,7 +110,7 @@ def problems_as_released(exercise: Exercise) -> list[Problem]:
     for released in second_release().get(exercise.name, {}).get("problems", []):
         if released["id"] in present:
             problems.append(replace(present[released["id"]], title=released["title"]))
-        elif "points" in released:
+        else:
             problems.append(_retired(**released))
     return problems
 
