@@ -1,10 +1,15 @@
 """Checks for the exercises on many outcomes."""
 
 import numpy as np
+import pandas as pd
 
+import helpers as hp
+from helpers.teaching.hidden_truths import hidden_truth
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
@@ -21,22 +26,6 @@ twenty_tests_letter = choice(
     c="All twenty stay quiet with a chance of 0.95 to the power 20, which is only 0.36.",
     d="Twenty tests give one false alarm on average. But some trials have two, and some none.",
 )
-
-
-@check
-def bonferroni(answer: Answer, rng: Generator) -> None:
-    for n_tests in rng.integers(4, 9), rng.integers(11, 20):
-        pvalues = rng.permutation([*rng.uniform(0.001, 0.04, n_tests - 1), 0.6])
-        compare(
-            numbers(answer(pvalues), len(pvalues)),
-            np.clip(n_tests * pvalues, 0, 1),
-            mistakes={
-                "An adjusted p-value can't be above 1.": n_tests * pvalues,
-                "It is the level that is divided. The p-values are multiplied.": pvalues / n_tests,
-                "It always multiplies by ten. Count the p-values.": np.clip(10 * pvalues, 0, 1),
-            },
-            otherwise="Multiply each p-value by the number of tests, and keep their order.",
-        )
 
 
 @check
@@ -109,31 +98,6 @@ why_the_bar_fell_letter = choice(
 
 
 @check
-def max_t_pvalues(answer: Answer, rng: Generator) -> None:
-    largest = rng.uniform(0.5, 3.5, rng.integers(80, 120))
-    observed = np.array([-rng.uniform(2, 3), largest[0], 5, rng.uniform(1, 2)])
-    counts = (largest >= np.abs(observed)[:, None]).sum(axis=1)
-    total = len(largest) + 1
-    compare(
-        numbers(answer(observed, largest), 4),
-        (counts + 1) / total,
-        mistakes={
-            "Add one for the real trial, above and below the line.": counts / len(largest),
-            "A negative t is evidence too. Drop its sign before you compare.": (
-                (np.sum(largest >= observed[:, None], axis=1) + 1) / total
-            ),
-            "A tie counts as extreme, so compare with >=.": (
-                (np.sum(largest > np.abs(observed)[:, None], axis=1) + 1) / total
-            ),
-            "Don't double. Dropping the signs has already counted both sides.": (
-                np.minimum(2 * (counts + 1) / total, 1)
-            ),
-        },
-        otherwise="For each t, find the proportion of `largest` that is at least as far from zero.",
-    )
-
-
-@check
 def clear_outcomes(answer: Answer, rng: Generator) -> None:
     # Twelve outcomes need about 2.9 SEs, so a t of 2.35 passes alone and fails among them.
     t = rng.permutation([5, -5, -4.5, 2.35, -2.35, 0, 0, 0.5, -0.5, 1, -1, 0])
@@ -171,3 +135,96 @@ flaw_in_family_letter = choice(
     c="Randomising makes each comparison fair. Each still has its own chance of a false alarm.",
     d="A large p-value leaves the question open. It doesn't show that there is no effect.",
 )
+
+
+@blank_page
+def protein_ratio(ratio_error: float) -> None:
+    ratios = np.array([1.38, 1.45, 1.41, 1.52, 1.36, 1.43, 1.40, 1.47, 1.37])
+    compare(
+        ratio_error,
+        np.sqrt(8 * ratios.var()),
+        0.005,
+        mistakes={
+            "That is the SD of the nine ratios. They share nearly all of their patients, so they "
+            "vary far less than new studies would.": ratios.std(),
+            "That treats the nine ratios as independent measurements. Their SD is already too "
+            "small, and dividing it makes it smaller.": ratios.std(ddof=1) / 3,
+            "Nearly. Multiply by the square root of n - 1, and use the SD that divides by n.": (
+                np.sqrt(9 * ratios.var())
+            ),
+        },
+        otherwise="These are jackknife replicates. See how lesson 3 turns their SD into a "
+        "standard error.",
+    )
+
+
+@hidden_truth(
+    quantity="mean rise with the winning cream (points)",
+    truths=(8, 12),
+    widest=9,
+    n_resamples=1000,  # a simultaneous interval ends far out in the tails
+    too_narrow="The creams differ a little, so an interval for their average won't do. Allow for "
+    "the chance error in one cream's mean, and for how that cream was picked.",
+    too_wide="The interval is for a mean, and needn't hold single volunteers. If you split the "
+    "volunteers, leave at least a third of them to measure the winner.",
+    too_high="The winner was picked for its high mean, and some of that height is luck. A resample "
+    "holds the same luck. Allow for all 24 creams, or measure it on people who didn't pick it.",
+    too_low="The question is about the mean rise with the cream that did best. Don't compare "
+    "the creams, or take their average.",
+)
+def best_cream(truth: float, rng: Generator) -> pd.DataFrame:
+    true_means = rng.normal(0, 0.3, 24)
+    rises = true_means + rng.normal(0, 10, (100, 24))
+    winner = rises.mean(axis=0).argmax()
+    # Moving every cream alike keeps the winner, and makes its true mean the same in each study.
+    rises += truth - true_means[winner]
+    return pd.DataFrame(rises, columns=[f"cream_{cream}" for cream in range(1, 25)])
+
+
+@blank_page
+def outcomes_that_differ(n_claimed: float, difficulty_gap: float, difficulty_p: float) -> None:
+    trial = hp.load_data("laryngoscope_trial")
+    gaps = []
+    for patients in trial, trial.dropna(subset="sore_throat_score"), trial.dropna():
+        means = patients.groupby("laryngoscope")["difficulty_score"].mean()
+        gaps.append(means["video"] - means["standard"])
+    among(
+        difficulty_gap,
+        gaps,
+        0.3,
+        otherwise="`difficulty_gap` should be the video group's mean difficulty score minus the "
+        "standard group's, in points.",
+    )
+    # With those three sets of patients, difficulty alone has p from 0.015 to 0.022. From 10,000
+    # shuffles or more, max-T gives 0.064 to 0.082 without the patient who has a gap. Holm's and
+    # Bonferroni's rules give 0.11 to 0.18, and multiply a shuffle's Monte Carlo error by up to 8.
+    need(0 <= difficulty_p <= 1, "`difficulty_p` should be a p-value, between 0 and 1.")
+    need(
+        difficulty_p >= 0.003,
+        "That p-value is far too small. Did you divide it by eight, or take another outcome's? A "
+        "missing value can also turn every shuffle's result into NaN.",
+    )
+    need(
+        difficulty_p >= 0.03,
+        "That is about the p-value of difficulty alone. Allow for all eight tests. If you took the "
+        "largest of eight differences, put them on one scale first.",
+    )
+    need(
+        difficulty_p >= 0.05,
+        "That p-value is a little too small. Allow for all eight outcomes, in both directions, and "
+        "not only for those that looked best. If you shuffled, did you do so 10,000 times?",
+    )
+    need(
+        difficulty_p <= 0.45,
+        "That p-value is too large. Check that it belongs to `difficulty_score`, and that you "
+        "adjusted it only once.",
+    )
+    need(
+        n_claimed >= 1,
+        "One of the differences is far too large for chance, even among eight. Look for a NaN "
+        "among your p-values.",
+    )
+    need(
+        n_claimed == 1,
+        "That is too many claims. Count the outcomes whose adjusted p-value is under 0.05.",
+    )
