@@ -5,9 +5,11 @@ from bisect import bisect_left
 import numpy as np
 from scipy import stats
 
+import helpers as hp
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    blank_page,
     check,
     choice,
     compare,
@@ -314,3 +316,59 @@ why_pressure_fell_letter = choice(
     "a trial with no control group would credit it to the drug.",
     d="In the whole population, both readings have a mean of 130. Think about who was enrolled.",
 )
+
+
+@blank_page
+def psa_study(true_median: float, chance_with_15: float, chance_with_45: float) -> None:
+    recorded = hp.load_data("prostate_surgery_cohort")["psa_ng_ml"]
+    psa = recorded.dropna().to_numpy()
+    median = np.median(psa)
+    compare(
+        true_median,
+        median,
+        0.05,
+        mistakes={"That is the mean PSA. The hospital wants the median.": psa.mean()},
+        otherwise="`true_median` should be the median of all 313 values of PSA.",
+    )
+    chances = np.array([chance_with_15, chance_with_45])
+    need(
+        np.all((chances >= 0) & (chances <= 1)),
+        "Store each chance as a proportion from 0 to 1, and not as a count or a percentage.",
+    )
+    need(
+        not np.isin(chances, [0, 1]).all(),
+        "Every study ends the same way. Draw new men for each study, and make your generator "
+        "once, before the loop.",
+    )
+    # The median of an odd number of draws is beyond a limit if more than half of the draws are.
+    sizes = np.array([15, 45])
+    too_low = stats.binom.sf(sizes // 2, sizes, np.mean(psa < median - 0.75))
+    too_high = stats.binom.sf(sizes // 2, sizes, np.mean(psa > median + 0.75))
+    right = 1 - too_low - too_high
+    compare(
+        chances,
+        right,
+        # Five Monte Carlo errors of 1,000 studies, plus rounding or drawing without replacement.
+        5 * np.sqrt(right * (1 - right) / 1000) + np.array([0.01, 0.025]),
+        mistakes={
+            "Only one side is tested. An estimate can be too low or too high.": (
+                1 - (too_low + too_high) / 2
+            ),
+            "Studies that drew a missing value are counted as failures. Remove the missing "
+            "values before you draw.": right * recorded.notna().mean() ** sizes,
+            "Those are the chances of failure. Count the studies that succeed.": 1 - right,
+            "The two chances are swapped. Which study is the larger?": right[::-1],
+            "It compares single men with the truth. Take each study's median first.": (
+                np.mean(np.abs(psa - median) <= 0.75)
+            ),
+            # These two come from 200,000 simulated studies of each size.
+            "Those are the chances for a mean. Use medians, for the studies and the truth.": (
+                np.array([0.36, 0.60])
+            ),
+            "Each study's mean is compared with the true median. Take each study's median.": (
+                np.array([0.22, 0.07])
+            ),
+        },
+        otherwise="The true median is right, but a chance isn't. For each size, count the studies "
+        "whose median is within 0.75 of it. Simulate at least 1,000.",
+    )

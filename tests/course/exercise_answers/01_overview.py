@@ -138,3 +138,55 @@ def _(values, n, margin, b, rng):
 @wrong("chance_of_seeing", "Use `risk`")
 def _(risk, n, at_least, b, rng):
     return np.mean(rng.binomial(n, 0.005, b) >= at_least)
+
+
+RECORDED = hp.load_data("prostate_surgery_cohort")["psa_ng_ml"]
+PSA = RECORDED.dropna().to_numpy()
+MEDIAN = np.median(PSA)
+
+
+def psa_study(chance, true_median=MEDIAN):
+    return {"true_median": true_median, "chance_with_15": chance(15), "chance_with_45": chance(45)}
+
+
+def close(estimates, truth=MEDIAN):
+    return np.mean(np.abs(np.array(estimates) - truth) <= 0.75)
+
+
+def medians(values, n, rng):
+    return np.median(rng.choice(values, (1000, n)), axis=1)
+
+
+right("psa_study")(lambda rng: psa_study(lambda n: close(medians(PSA, n, rng)).round(2)))
+
+
+@right("psa_study")
+def without_replacement(rng):
+    return psa_study(lambda n: close([np.median(rng.permutation(PSA)[:n]) for _ in range(1000)]))
+
+
+@right("psa_study")
+def with_pandas(rng):
+    def chance(n):
+        studies = (RECORDED.sample(n, replace=True, random_state=rng) for _ in range(1000))
+        return close([study.median() for study in studies])
+
+    return psa_study(chance, RECORDED.median())
+
+
+def mistaken(message, chance, true_median=MEDIAN):
+    wrong("psa_study", message)(lambda rng: psa_study(lambda n: chance(n, rng), true_median))
+
+
+def means(n, rng):
+    return rng.choice(PSA, (1000, n)).mean(axis=1)
+
+
+mistaken("mean PSA", lambda n, rng: close(means(n, rng), PSA.mean()), PSA.mean())
+mistaken("chances for a mean", lambda n, rng: close(means(n, rng), PSA.mean()))
+mistaken("mean is compared", lambda n, rng: close(means(n, rng)))
+mistaken("missing value", lambda n, rng: close(medians(RECORDED, n, rng)))
+mistaken("Only one side", lambda n, rng: np.mean(medians(PSA, n, rng) - MEDIAN <= 0.75))
+mistaken("single men", lambda n, rng: close(rng.choice(PSA, (1000, n))))
+mistaken("percentage", lambda n, rng: 100 * close(medians(PSA, n, rng)))
+mistaken("same way", lambda n, rng: close(medians(PSA, n, rng)[0]))
