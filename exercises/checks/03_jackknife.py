@@ -1,12 +1,15 @@
 """Checks for the exercises on the jackknife."""
 
 import numpy as np
+import pandas as pd
 from scipy import stats
 
 import helpers as hp
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
@@ -35,28 +38,6 @@ by_hand_letter = choice(
     c="Without the 2, the mean of 4 and 12 is 8. Without the longest stay, the mean is lowest.",
     d="The jackknife leaves out every case in turn, so it draws no random numbers.",
 )
-
-
-@check
-def mean_without(answer: Answer, rng: Generator) -> None:
-    n = int(rng.integers(4, 9))
-    sample = np.tile(rng.normal(120, 15, n), 2)
-    for i in rng.choice(np.arange(1, len(sample)), 3, replace=False).tolist():
-        rest = sample.sum() - sample[i]
-        compare(
-            number(answer(sample.copy(), i)),
-            rest / (len(sample) - 1),
-            mistakes={
-                "That is the mean of everyone. `np.delete` returns a copy, so take the mean of "
-                "that copy.": sample.mean(),
-                "One case has left, so the total must be divided by one fewer.": rest / len(sample),
-                "Every equal value has left too. Leave out one position.": (
-                    (rest - sample[i]) / (len(sample) - 2)
-                ),
-                "Positions count from 0.": (sample.sum() - sample[i - 1]) / (len(sample) - 1),
-            },
-            otherwise="Remove the value at position `i`, and take the mean of what is left.",
-        )
 
 
 @check
@@ -291,3 +272,86 @@ row_or_child_letter = choice(
     "of their growth. So the method by row can be wrong in either direction.",
     d="The 108 rows come from only 27 children. More replicates don't make more children.",
 )
+
+
+@blank_page
+def late_clinic(late_mornings: float) -> None:
+    minutes = np.array([8, 9, 10, 10, 11, 12, 13, 15, 16, 19, 26, 43])
+    # Adding ten independent lengths multiplies ten copies of this polynomial together.
+    chance_of_total = (np.polynomial.Polynomial(np.bincount(minutes) / 12) ** 10).coef
+    right = chance_of_total[181:].sum()
+    among(
+        late_mornings,
+        [right],
+        0.075,  # five Monte Carlo errors of 1,000 mornings, plus rounding
+        mistakes={
+            "No morning is late. Add up ten lengths for each morning, and draw them with "
+            "replacement: a morning can have several long appointments.": 0,
+            "That is the proportion of mornings that finish on time.": 1 - right,
+            "That is the result for twelve appointments. A morning has ten.": (
+                (np.polynomial.Polynomial(np.bincount(minutes) / 12) ** 12).coef[181:].sum()
+            ),
+        },
+        otherwise="Make each morning from ten lengths, drawn with replacement. Count the mornings "
+        "whose total is over 180.",
+    )
+
+
+@blank_page
+def polyps_influence(gap_with_all: float, gap_without_one: float, their_baseline: float) -> None:
+    trial = hp.load_data("polyps_trial")
+    trial["change"] = trial["polyps_3_months"] - trial["polyps_baseline"]
+
+    def gap(table: pd.DataFrame, column: str = "polyps_3_months", summary: str = "mean") -> float:
+        groups = table.groupby("treatment")[column].agg(summary)
+        return groups["sulindac"] - groups["placebo"]
+
+    among(
+        gap_with_all,
+        [gap(trial)],
+        0.5,
+        mistakes={
+            "That compares the medians. Compare the means.": gap(trial, summary="median"),
+            "That compares the changes from baseline. Compare the counts.": gap(trial, "change"),
+            "That is the difference before treatment.": gap(trial, "polyps_baseline"),
+            "That is the difference at twelve months.": gap(trial, "polyps_12_months"),
+        },
+        otherwise="`gap_with_all` should be the mean count at three months on sulindac, minus "
+        "that on placebo.",
+    )
+    replicates = np.array([gap(trial.drop(index=row)) for row in trial.index])
+    runner_up, row = np.argsort(np.abs(replicates - gap(trial)))[-2:]
+    other_way = (
+        "Another patient changes the difference more, in the other direction. Try every patient "
+        "of both groups, and compare the sizes of the changes from the estimate."
+    )
+    compare(
+        their_baseline,
+        trial["polyps_baseline"][row],
+        0.5,
+        mistakes={
+            other_way: trial["polyps_baseline"][runner_up],
+            "That is the count at three months. Store the count before treatment.": (
+                trial["polyps_3_months"][row]
+            ),
+            "That looks like a row's number. Store that patient's `polyps_baseline`.": row + 0.5,
+        },
+        otherwise="`their_baseline` should be the `polyps_baseline` of the patient whose removal "
+        "changes the difference most.",
+    )
+    among(
+        gap_without_one,
+        [replicates[row]],
+        0.5,
+        mistakes={
+            other_way: replicates[runner_up],
+            "That is how far the difference moves. Store the new difference itself.": (
+                replicates[row] - gap(trial)
+            ),
+            "Two patients have been left out. The groups aren't paired, so remove only one.": (
+                gap(trial.drop(index=[row, runner_up]))
+            ),
+        },
+        otherwise="The patient is right. `gap_without_one` should be the same difference in "
+        "means, from the other 21 patients.",
+    )

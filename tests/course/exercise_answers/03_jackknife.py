@@ -5,10 +5,6 @@ from scipy import stats
 import helpers as hp
 from tests.course.exercise_answers import right, wrong
 
-right("mean_without")(lambda sample, i: (sum(sample) - sample[i]) / (len(sample) - 1))
-wrong("mean_without", "mean of everyone")(lambda sample, i: sample.mean())
-wrong("mean_without", "one position")(lambda sample, i: sample[sample != sample[i]].mean())
-
 right("hidden_value")(lambda whole, rest, n: rest + n * (whole - rest))
 wrong("hidden_value", "one patient fewer")(lambda whole, rest, n: n * (whole - rest))
 wrong("hidden_value", "before the withdrawal")(lambda whole, rest, n: (n + 1) * whole - n * rest)
@@ -137,3 +133,69 @@ wrong("most_influential", "always be a slope")(
 def _(rows, groups, statistic):
     replicates = [statistic(rows[groups != group]) for group in set(groups)]
     return np.sqrt(len(replicates)) * np.std(replicates)
+
+
+MINUTES = np.array([8, 9, 10, 10, 11, 12, 13, 15, 16, 19, 26, 43])
+
+
+def late(totals):
+    return {"late_mornings": np.mean(np.array(totals) > 180).round(2)}
+
+
+right("late_clinic")(lambda rng: late([sum(rng.choice(MINUTES, 10)) for _ in range(1000)]))
+right("late_clinic")(lambda rng: late(rng.multinomial(10, [1 / 12] * 12, 5000) @ MINUTES))
+
+
+@right("late_clinic")
+def by_normal_curve(rng):
+    return {"late_mornings": stats.norm.sf(180, 10 * MINUTES.mean(), 10**0.5 * MINUTES.std(ddof=1))}
+
+
+wrong("late_clinic", "several long")(
+    lambda rng: late([rng.permutation(MINUTES)[:10].sum() for _ in range(1000)])
+)
+wrong("late_clinic", "has ten")(lambda rng: late(rng.choice(MINUTES, (1000, 12)).sum(axis=1)))
+
+TRIAL = hp.load_data("polyps_trial")
+TREATED = (TRIAL["treatment"] == "sulindac").to_numpy()
+COUNTS = TRIAL["polyps_3_months"].to_numpy()
+ROWS = np.column_stack([TREATED, COUNTS])
+
+
+def gap(rows, summary=np.mean):
+    return summary(rows[rows[:, 0] == 1, 1]) - summary(rows[rows[:, 0] == 0, 1])
+
+
+def influence(with_all, without_one, row):
+    baseline = TRIAL["polyps_baseline"][row]
+    return {"gap_with_all": with_all, "gap_without_one": without_one, "their_baseline": baseline}
+
+
+def by_leaving_out(statistic, pick=lambda changes: abs(changes).argmax()):
+    replicates = left_out(ROWS, statistic)
+    row = pick(replicates - statistic(ROWS))
+    return influence(round(statistic(ROWS)), round(replicates[row]), row)
+
+
+right("polyps_influence")(lambda rng: by_leaving_out(gap))
+
+
+@right("polyps_influence")
+def by_residuals(rng):
+    line = stats.linregress(TREATED.astype(float), COUNTS)
+    residuals = COUNTS - line.intercept - line.slope * TREATED
+    row = abs(residuals).argmax()
+    return influence(
+        line.slope, line.slope + residuals[row] / 10 * (-1 if TREATED[row] else 1), row
+    )
+
+
+wrong("polyps_influence", "sign is reversed")(lambda rng: by_leaving_out(lambda rows: -gap(rows)))
+wrong("polyps_influence", "other direction")(lambda rng: by_leaving_out(gap, np.argmin))
+wrong("polyps_influence", "the medians")(
+    lambda rng: by_leaving_out(lambda rows: gap(rows, np.median))
+)
+wrong("polyps_influence", "Two patients")(
+    lambda rng: influence(gap(ROWS), gap(ROWS[COUNTS < 100]), COUNTS.argmax())
+)
+wrong("polyps_influence", "row's number")(lambda rng: by_leaving_out(gap) | {"their_baseline": 9})
