@@ -7,6 +7,8 @@ import helpers as hp
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
@@ -81,25 +83,6 @@ pick_a_model_letter = choice(
     b="The cross-validated error estimates how far a model will miss new patients.",
     c="Its training error is honest, but it predicts badly. A small gap isn't the aim.",
 )
-
-
-@check
-def mean_squared_error(answer: Answer, rng: Generator) -> None:
-    n = int(rng.integers(8, 15))
-    predicted = rng.normal(70, 10, n)
-    misses = rng.normal(4, 6, n)
-    right = misses @ misses / n
-    compare(
-        number(answer(predicted + misses, predicted)),
-        right,
-        mistakes={
-            "That is the RMSE. Leave out the square root.": np.sqrt(right),
-            "That is the sum of the squared misses. Take their mean.": n * right,
-            "Square each miss before you take the mean, and not after.": misses.mean() ** 2,
-            "That is the mean size of the misses. Square them.": np.abs(misses).mean(),
-        },
-        otherwise="Subtract the predictions, square each miss, and take the mean.",
-    )
 
 
 @check
@@ -309,3 +292,73 @@ fourteen_babies_letter = choice(
     b="Fourteen babies can't show that. They are too few to give a line that predicts well.",
     c="Held out, the line is hardly better than the mean. Training error flatters a small study.",
 )
+
+
+two_planners_letter = choice(
+    "f6a029",
+    a="Both results have a Monte Carlo error of about 4 points. The real chance may be lower or "
+    "higher than either.",
+    b="One seed gives the same draws twice. The results would agree, and be no more accurate.",
+    c="The gap is Monte Carlo error. A hundred times as many simulations leave a tenth of it.",
+    d="That is a different survey, with a different chance of coming close.",
+)
+
+
+@blank_page
+def cholesterol_audit(false_alarms: float, corrected_rmse: float) -> None:
+    need(0 <= false_alarms <= 1, "Store `false_alarms` as a proportion, from 0 to 1.")
+    # From 1,000 studies each: with the cholesterol shuffled, and replaced by normal values.
+    among(
+        false_alarms,
+        [0.44, 0.53],
+        0.085,
+        mistakes={
+            "That counts every study in which the model beats its baseline. Count those in which "
+            "it is at least a quarter lower, and give each study new random numbers.": 1,
+            "That is about the result for the real cholesterol. Give each study a new, useless "
+            "predictor.": 0.72,
+            "That is what a fair analysis would give. Simulate `assistant_analysis` as it is.": 0,
+        },
+        otherwise="For `false_alarms`, run `assistant_analysis` 1,000 times, each with new "
+        "normal values. Count the RMSEs that are at most 0.75 times their own baseline.",
+    )
+    # Over 500 assignments of folds: 8.7 to 10.2 with no copies, and up to 12.1 if each training
+    # set is resampled. Averaging the folds' RMSEs gives about 0.7 less.
+    among(
+        corrected_rmse,
+        [8.5, 12.1],
+        0.5,
+        mistakes={
+            "That RMSE is too small for held-out people. Can a smoker, or a copy of them, still "
+            "be in the training data when they are predicted?": 6,
+            "That is the MSE. Take its square root.": 9.5**2,
+        },
+        otherwise="`corrected_rmse` should come from ten folds and five neighbours, with no "
+        "smoker in more than one fold.",
+    )
+
+
+@blank_page
+def tumour_rule(rule_rmse: float, simple_rmse: float) -> None:
+    # A single split varies most. Each pair spans 99.8% of 2,000 splits that hold out a tenth of
+    # the men. Ten folds or leave-one-out give about 0.57 for the rule, and 0.48 without it.
+    among(
+        simple_rmse,
+        [0.40, 0.56],
+        0.005,
+        mistakes={"`simple_rmse` is an MSE. Take its square root.": 0.226},
+        otherwise="`simple_rmse` should be the RMSE when every man's prediction is the mean of "
+        "`organ_confined`.",
+    )
+    among(
+        rule_rmse,
+        [0.40, 0.72],
+        0.005,
+        mistakes={
+            "That is close to the training error, in which each man is his own nearest "
+            "neighbour. Hold out the men whom you predict, and take the square root of the "
+            "MSE.": 0.326
+        },
+        otherwise="For `rule_rmse`, predict each man from the two closest of the men who are "
+        "not held out with him.",
+    )

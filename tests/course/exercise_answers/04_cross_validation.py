@@ -1,18 +1,10 @@
 import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
+from sklearn.neighbors import KNeighborsRegressor
 
 import helpers as hp
 from tests.course.exercise_answers import right, wrong
-
-
-@right("mean_squared_error")
-def _(observed, predicted):
-    return sum((a - b) ** 2 for a, b in zip(observed, predicted, strict=True)) / len(observed)
-
-
-wrong("mean_squared_error", "square root")(lambda y, fit: np.sqrt(np.mean((y - fit) ** 2)))
-wrong("mean_squared_error", "not after")(lambda y, fit: np.mean(y - fit) ** 2)
 
 
 @right("deal_folds")
@@ -140,3 +132,89 @@ wrong("choose_model", "not ten random folds")(chosen(folds=10))
 wrong("choose_model", "square root")(chosen(power=1))
 wrong("choose_model", "worst formula")(chosen(pick=np.argmax))
 wrong("choose_model", "includes the patient")(chosen())
+
+
+SMOKERS = hp.load_data("smokers_cohort").dropna(subset=["cholesterol_mg_dl", "weight_change_kg"])
+CHOLESTEROL, CHANGE = SMOKERS[["cholesterol_mg_dl", "weight_change_kg"]][:80].to_numpy().T
+
+
+def rmse(observed, predicted):
+    return np.sqrt(np.mean((observed - predicted) ** 2))
+
+
+def five_neighbours(x, y, folds):
+    distances = np.where(folds == folds[:, None], np.inf, abs(x - x[:, None]))
+    return rmse(y, y[np.argpartition(distances, 5)[:, :5]].mean(axis=1))
+
+
+def with_copies(x, rng, by_person=False):
+    rows = rng.choice(80, 240)
+    folds = rng.permutation(80)[rows] % 10 if by_person else rng.permutation(240) % 10
+    return five_neighbours(x[rows], CHANGE[rows], folds), CHANGE[rows].std()
+
+
+def without_copies(rng):
+    return five_neighbours(CHOLESTEROL, CHANGE, rng.permutation(80) % 10)
+
+
+def audit(predictor=lambda rng: rng.normal(size=80), limit=0.75, corrected=without_copies, n=1000):
+    def answer(rng):
+        scores = np.array([with_copies(predictor(rng), rng) for _ in range(n)])
+        alarms = np.mean(scores[:, 0] <= limit * scores[:, 1])
+        return {"false_alarms": alarms.round(2), "corrected_rmse": round(corrected(rng), 1)}
+
+    return answer
+
+
+def by_hp(rng):
+    data = CHOLESTEROL[:, None], CHANGE
+    return hp.cross_validate(KNeighborsRegressor(5), data, rng=rng).mse ** 0.5
+
+
+right("cholesterol_audit")(audit(lambda rng: rng.permutation(CHOLESTEROL), corrected=by_hp))
+right("cholesterol_audit")(audit(corrected=lambda rng: with_copies(CHOLESTEROL, rng, True)[0]))
+wrong("cholesterol_audit", "beats its baseline")(audit(limit=1, n=30))
+wrong("cholesterol_audit", "real cholesterol")(audit(lambda rng: CHOLESTEROL))
+wrong("cholesterol_audit", "a copy of them")(
+    lambda rng: {"false_alarms": 0.53, "corrected_rmse": with_copies(CHOLESTEROL, rng)[0]}
+)
+
+MEN = hp.load_data("prostate_surgery_cohort").dropna(subset="psa_ng_ml")
+FACTS = MEN[["age_years", "psa_ng_ml"]].to_numpy()
+CONFINED = MEN["organ_confined"].to_numpy()
+
+
+def rule():
+    return KNeighborsRegressor(2, metric="manhattan")
+
+
+def scored(trained_on, scored_on, power=1):
+    predicted = rule().fit(FACTS[trained_on], CONFINED[trained_on]).predict(FACTS[scored_on])
+    return {
+        "rule_rmse": rmse(CONFINED[scored_on], predicted) ** power,
+        "simple_rmse": rmse(CONFINED[scored_on], CONFINED[trained_on].mean()) ** power,
+    }
+
+
+right("tumour_rule")(lambda rng: scored(*np.split(rng.permutation(313), [250])))
+
+
+@right("tumour_rule")
+def by_five_folds(rng):
+    result = hp.cross_validate(rule(), (FACTS, CONFINED), folds=5, rng=rng)
+    return {"rule_rmse": round(result.mse**0.5, 2), "simple_rmse": round(CONFINED.std(), 2)}
+
+
+@right("tumour_rule")
+def by_leaving_one_out(rng):
+    distances = abs(FACTS - FACTS[:, None]).sum(axis=2)
+    np.fill_diagonal(distances, np.inf)
+    predicted = CONFINED[distances.argsort()[:, :2]].mean(axis=1)
+    baseline = hp.cross_validate("organ_confined ~ 1", MEN, folds="loo")
+    return {"rule_rmse": rmse(CONFINED, predicted), "simple_rmse": baseline.mse**0.5}
+
+
+wrong("tumour_rule", "training error")(lambda rng: scored(np.arange(313), np.arange(313)))
+wrong("tumour_rule", "is an MSE")(
+    lambda rng: scored(*np.split(rng.permutation(313), [200]), power=2)
+)
