@@ -7,9 +7,12 @@ import pandas as pd
 from scipy import stats
 
 import helpers as hp
+from helpers.teaching.hidden_truths import hidden_truth
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
@@ -27,22 +30,6 @@ SHARES_AS_PERCENTAGES = "np.percentile counts from 0 to 100. For proportions, us
 def evenly(n: int) -> np.ndarray:
     """Shares spread evenly from 0 to 1, for values on which all quantile conventions agree."""
     return (np.arange(n) + 0.5) / n
-
-
-@check
-def widen(answer: Answer, rng: Generator) -> None:
-    a, b, c, d = np.cumsum(rng.uniform(5, 20, 4)).tolist()
-    for first, second in [((b, d), (a, c)), ((a, c), (b, d)), ((b, c), (a, d)), ((a, d), (b, c))]:
-        whole = "That is one of the two intervals, whole. Decide each side separately."
-        compare(
-            numbers(answer(first, second), 2),
-            [a, d],
-            mistakes={
-                "That is only the part that both intervals hold. Reach as far as either.": [b, c],
-                whole: max([a, c], [b, d], key=np.ptp),
-            },
-            otherwise="Take the lower of the low ends, and the higher of the high ends.",
-        )
 
 
 from_t_star_letter = choice(
@@ -351,3 +338,104 @@ choose_before_letter = choice(
     d="It assumes that the sample is a good picture of the population. With 30 skewed costs"
     " it is often too low.",
 )
+
+
+@blank_page
+def dressing_gap(chance_of_gap: float) -> None:
+    # Of all 12,870 ways to split the patients, 38.8% give so large a gap. The margin allows for
+    # a one-sided p-value from 1,000 shuffles that is then doubled.
+    among(
+        chance_of_gap,
+        [0.388],
+        0.13,
+        mistakes={
+            "That counts gaps in one direction only. Either dressing could come out ahead.": 0.194,
+            "That is how often the gap is smaller. Count those that are at least as large.": 0.612,
+        },
+        otherwise="Deal the same 16 times into two groups of 8, many times. How often are the "
+        "two means at least as far apart as the real ones?",
+    )
+
+
+NO_INFECTIONS = (
+    "In many studies no vaccinated traveller is infected. What does your method return then, and "
+    "could the true ratio be above that?"
+)
+
+
+@hidden_truth(
+    quantity="risk ratio",
+    truths=(0.03, 0.12),
+    widest=1.3,
+    too_narrow=NO_INFECTIONS,
+    too_wide="Find one interval for the ratio. Both arms are unlikely to be at their extremes "
+    "at once.",
+    too_high="Divide the risk with the vaccine by the risk with the placebo. A good vaccine has "
+    "a ratio near 0.",
+    too_low=f"The truth is one risk divided by the other. {NO_INFECTIONS}",
+)
+def vaccine_ratio(truth: float, rng: Generator) -> pd.DataFrame:
+    # The vaccine arm expects one infection whatever the truth, so 37% of studies have none.
+    risks = np.repeat([1 / 400, 1 / 400 / truth], 400)
+    infected = (rng.random(800) < risks).astype(int)
+    return pd.DataFrame({"arm": np.repeat(["vaccine", "placebo"], 400), "infected": infected})
+
+
+@blank_page
+def blade_success(standard_low: float, success_gap: float, gap_low: float, gap_high: float) -> None:
+    trial = hp.load_data("laryngoscope_trial")
+    success = trial.groupby("laryngoscope")["overall_success"]
+    video = success.get_group("video")
+    standard = success.get_group("standard")
+    # Wilson's interval, the same with a continuity correction, and Jeffreys's. The exact
+    # interval and the rule of three lie between them.
+    among(
+        standard_low,
+        [wilson(standard.sum(), len(standard))[0], 0.909, 0.950],
+        0.006,
+        mistakes={
+            "A low end of 1 says that the blade can never fail, and 49 patients can't show "
+            "that. Which success rates could easily give 49 successes in a row?": 1,
+            "That is the low end for the video group, or for first attempts. Use the standard "
+            "group's `overall_success`.": wilson(video.sum(), len(video))[0],
+        },
+        otherwise="`standard_low` should be the lowest success rate that fits the standard "
+        "group's results.",
+    )
+    among(
+        success_gap,
+        [video.mean() - standard.mean()],
+        0.005,
+        mistakes={
+            "That is for first attempts. Use `overall_success`.": 43 / 50 - 45 / 49,
+            "That is the ratio of the two rates, or the video's rate alone. The question asks "
+            "for their difference.": video.mean(),
+        },
+        otherwise="`success_gap` should be the video's success rate minus the standard blade's.",
+    )
+    # The percentile interval is -0.16 to -0.02, and the ordinary formula gives -0.155 to -0.005.
+    is_percentile = -0.21 < gap_low < -0.11 and -0.045 < gap_high < -0.015
+    is_formula = -0.161 < gap_low < -0.11 and -0.015 <= gap_high < 0.005
+    need(
+        not (is_percentile or is_formula),
+        "That interval treats the standard blade's rate as known exactly. With no failures, "
+        "neither resamples nor the ordinary formula can show how uncertain it is.",
+    )
+    # Newcombe's, the same with a continuity correction, the score interval, and Agresti-Caffo.
+    valid = [wilson_difference(video, standard), (-0.201, 0.024), (-0.189, -0.004), (-0.165, 0.012)]
+    among(
+        [gap_low, gap_high],
+        valid,
+        0.007,
+        mistakes={
+            "That subtracts the ends of two intervals, and is wider than it needs to be. Both "
+            "rates are unlikely to be at their extremes at once.": (
+                wilson(video.sum(), len(video)) - wilson(standard.sum(), len(standard))[::-1]
+            ),
+            "That interval is for the video's rate alone. The question compares two rates.": (
+                wilson(video.sum(), len(video))
+            ),
+        },
+        otherwise="The estimate is right, but the interval isn't. It must allow for the "
+        "uncertainty of both rates, although one group has no failures.",
+    )

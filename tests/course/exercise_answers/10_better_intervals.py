@@ -1,5 +1,6 @@
 import numpy as np
 from scipy import optimize, stats
+from statsmodels.stats.proportion import confint_proportions_2indep
 
 import helpers as hp
 from tests.course.exercise_answers import right, wrong
@@ -139,6 +140,125 @@ wrong("risk_gap", "two or more")(lambda t, rng: gap(t, rng, t.previous_premature
 wrong("risk_gap", "sign is reversed")(lambda t, rng: gap(t, rng, t.previous_premature_labours == 0))
 
 
-right("widen")(lambda first, second: np.sort([*first, *second])[[0, -1]])
-wrong("widen", "each side separately")(lambda first, second: max(first, second, key=np.ptp))
-wrong("widen", "both intervals hold")(lambda first, second: np.sort([*first, *second])[1:3])
+NEW = np.array([9, 11, 12, 14, 15, 18, 20, 25])
+OLD = np.array([10, 13, 14, 16, 19, 21, 23, 30])
+
+
+def shuffled_gaps(rng):
+    days = rng.permuted(np.tile([*NEW, *OLD], (1000, 1)), axis=1)
+    return days[:, :8].mean(axis=1) - days[:, 8:].mean(axis=1)
+
+
+@right("dressing_gap")
+def _(rng):
+    return {"chance_of_gap": hp.permutation_test(NEW, OLD, rng=rng).pvalue}
+
+
+@right("dressing_gap")
+def _(rng):
+    return {"chance_of_gap": round(2 * np.mean(shuffled_gaps(rng) <= -2.75), 2)}
+
+
+@wrong("dressing_gap", "one direction")
+def _(rng):
+    return {"chance_of_gap": np.mean(shuffled_gaps(rng) <= -2.75)}
+
+
+@wrong("dressing_gap", "gap is smaller")
+def _(rng):
+    return {"chance_of_gap": np.mean(np.abs(shuffled_gaps(rng)) < 2.75)}
+
+
+def proportion_ends(outcomes, method="wilson"):
+    return np.array(stats.binomtest(sum(outcomes), len(outcomes)).proportion_ci(method=method))
+
+
+def resampled_risks(outcomes, n_resamples, rng):
+    return rng.choice(outcomes, (n_resamples, len(outcomes))).mean(axis=1)
+
+
+def arms(study):
+    return [study["infected"][study["arm"] == arm].to_numpy() for arm in ("vaccine", "placebo")]
+
+
+def among_the_infected(study, method):
+    shares = proportion_ends(study["arm"][study["infected"] == 1] == "vaccine", method)
+    return shares / (1 - shares)
+
+
+right("vaccine_ratio")(lambda study, b, rng: among_the_infected(study, "wilson"))
+right("vaccine_ratio")(lambda study, b, rng: among_the_infected(study, "exact"))
+
+
+@right("vaccine_ratio")
+def on_the_log_scale(study, n_resamples, rng):
+    vaccine, placebo = (arm.sum() + 0.5 for arm in arms(study))
+    error = np.sqrt(1 / vaccine + 1 / placebo - 2 / 400.5)
+    return vaccine / placebo * np.exp([-1.96 * error, 1.96 * error])
+
+
+@wrong("vaccine_ratio", "no vaccinated traveller")
+def _(study, n_resamples, rng):
+    vaccine, placebo = (resampled_risks(arm, n_resamples, rng) for arm in arms(study))
+    return np.percentile(vaccine / placebo, [2.5, 97.5])
+
+
+@wrong("vaccine_ratio", "no vaccinated traveller")
+def _(study, n_resamples, rng):
+    groups = arms(study)
+    result = hp.bootstrap(
+        *groups, statistic=hp.risk_ratio, paired=False, n_resamples=n_resamples, rng=rng
+    )
+    return result.estimate + np.array([-1.96, 1.96]) * result.standard_error
+
+
+@wrong("vaccine_ratio", "a ratio near 0")
+def as_efficacy(study, n_resamples, rng):
+    return 1 - among_the_infected(study, "wilson")[::-1]
+
+
+TRIAL = hp.load_data("laryngoscope_trial")
+VIDEO = TRIAL.query("laryngoscope == 'video'")["overall_success"].to_numpy()
+STANDARD = TRIAL.query("laryngoscope == 'standard'")["overall_success"].to_numpy()
+
+
+def blade_success(ends, method="wilson", decimals=6, **changes):
+    stored = {
+        "standard_low": proportion_ends(STANDARD, method)[0],
+        "success_gap": VIDEO.mean() - STANDARD.mean(),
+        "gap_low": ends[0],
+        "gap_high": ends[1],
+    }
+    return {name: round(value, decimals) for name, value in (stored | changes).items()}
+
+
+def by_statsmodels(method):
+    return confint_proportions_2indep(46, 50, 49, 49, method=method)
+
+
+right("blade_success")(lambda rng: blade_success(by_statsmodels("newcomb"), decimals=2))
+right("blade_success")(lambda rng: blade_success(by_statsmodels("score"), "exact"))
+right("blade_success")(lambda rng: blade_success(by_statsmodels("agresti-caffo"), "wilsoncc", 2))
+wrong("blade_success", "known exactly")(lambda rng: blade_success(by_statsmodels("wald")))
+
+
+@wrong("blade_success", "known exactly")
+def _(rng):
+    gaps = resampled_risks(VIDEO, 2000, rng) - resampled_risks(STANDARD, 2000, rng)
+    return blade_success(np.percentile(gaps, [2.5, 97.5]))
+
+
+@wrong("blade_success", "can never fail")
+def _(rng):
+    low = np.percentile(resampled_risks(STANDARD, 1000, rng), 2.5)
+    return blade_success(by_statsmodels("newcomb"), standard_low=low)
+
+
+@wrong("blade_success", "subtracts the ends")
+def _(rng):
+    return blade_success(proportion_ends(VIDEO) - proportion_ends(STANDARD)[::-1])
+
+
+@wrong("blade_success", "sign is reversed")
+def _(rng):
+    return blade_success((-0.007, 0.188), success_gap=0.08)
