@@ -6,9 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
+import helpers as hp
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
@@ -450,3 +453,79 @@ two_trials_letter = choice(
     d="The curve allows for censoring, provided that censored patients have the same "
     "prospects as the others.",
 )
+
+
+@blank_page
+def six_pressures(pressure_error: float) -> None:
+    ages = np.array([24, 33, 41, 52, 58, 79])
+    pressures = np.array([116, 124, 121, 131, 127, 158])
+    design = np.c_[np.ones(6), ages]
+    hat = design @ np.linalg.pinv(design)
+    residuals = pressures - hat @ pressures
+    misses = residuals / (1 - np.diag(hat))
+    among(
+        pressure_error,
+        [np.sqrt(np.mean(misses**2))],
+        0.1,
+        mistakes={
+            "That line has already seen the patients that it predicts. Each patient needs a line "
+            "that was fitted without them.": residuals.std(),
+            "That is the mean squared error. Take its square root.": np.mean(misses**2),
+            "That is the mean size of the misses. Square them, take the mean, and then take the "
+            "square root.": np.abs(misses).mean(),
+        },
+        otherwise="Predict each patient from a line through the other five. Square the six "
+        "misses, take their mean, and then take its square root.",
+    )
+
+
+@blank_page
+def polyp_model(mean_polyps: float, model_low: float, model_high: float, model_p: float) -> None:
+    trial = hp.load_data("polyps_trial")
+    counts = trial["polyps_baseline"]
+    by_arm = counts.groupby(trial["treatment"]).mean()
+    one_arm = "Nobody had been treated yet, so use all 22 patients."
+    among(
+        mean_polyps,
+        [counts.mean()],
+        0.1,
+        mistakes={
+            "That is the median. The clinic needs the mean.": counts.median(),
+            f"That is the placebo arm alone. {one_arm}": by_arm["placebo"],
+            f"That is the sulindac arm alone. {one_arm}": by_arm["sulindac"],
+        },
+        otherwise="`mean_polyps` should be the mean of `polyps_baseline`, in all 22 patients.",
+    )
+    # The interval from ratios has a formula. The percentile, expanded and basic intervals are
+    # from 50,000 samples of the fitted model.
+    from_ratios = 2 * counts.sum() / stats.chi2.ppf([0.975, 0.025], 2 * len(counts))
+    no_model = "Draw each simulated study from the fitted exponential model."
+    need(
+        not (0 < model_low < 25 and 75 < model_high < 250 and model_high > 3.5 * model_low),
+        f"That looks like an interval that doesn't use her assumption. {no_model}",
+    )
+    among(
+        [model_low, model_high],
+        [from_ratios, (25.6, 59.8), (24.5, 61.6), (22.1, 56.4)],
+        np.array([3, 7]),
+        mistakes={
+            f"That resamples the patients, and doesn't use her assumption. {no_model}": (18, 73.7),
+            f"That is the t interval, which doesn't use her assumption. {no_model}": (9.6, 72.3),
+            "That interval fits a Poisson model, which allows far less spread than an "
+            "exponential one.": (38.3, 43.7),
+        },
+        otherwise="The mean is right, but the interval isn't. Simulate studies of 22 patients "
+        "from the fitted model, and see how far their means fall from the mean that you gave it.",
+    )
+    # In a million simulated studies, 0.13% were as spread out as the real one.
+    need(model_p >= 0, "`model_p` is a proportion, so it can't be negative.")
+    need(
+        not 0.95 < model_p <= 1,
+        "That is the proportion that are less spread out. Count those with at least as much "
+        "spread as the real study.",
+    )
+    need(
+        model_p < 0.012,
+        "`model_p` is too large. Give a proportion, and count studies from the model: resamples "
+        "of the patients copy their spread. Divide each study's SD by its own mean.",
+    )

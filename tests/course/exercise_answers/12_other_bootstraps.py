@@ -1,4 +1,6 @@
 import numpy as np
+import statsmodels.api as sm
+from scipy import stats
 
 import helpers as hp
 from tests.course.exercise_answers import right, wrong
@@ -180,3 +182,98 @@ def gap_check(own_mean=True, added=1):
 right("longest_gap_check")(gap_check())
 wrong("longest_gap_check", "its own mean")(gap_check(own_mean=False))
 wrong("longest_gap_check", "Add 1")(gap_check(added=0))
+
+
+AGES = np.array([24, 33, 41, 52, 58, 79])
+PRESSURES = np.array([116, 124, 121, 131, 127, 158])
+
+
+def held_out_misses():
+    lines = [stats.linregress(AGES[age != AGES], PRESSURES[age != AGES]) for age in AGES]
+    return PRESSURES - [
+        fit.intercept + fit.slope * age for fit, age in zip(lines, AGES, strict=True)
+    ]
+
+
+@right("six_pressures")
+def _(rng):
+    return {"pressure_error": round(np.linalg.norm(held_out_misses()) / np.sqrt(6), 1)}
+
+
+@right("six_pressures")
+def _(rng):
+    influence = sm.OLS(PRESSURES, sm.add_constant(AGES)).fit().get_influence()
+    return {"pressure_error": np.sqrt(influence.ess_press / 6)}
+
+
+@wrong("six_pressures", "already seen")
+def _(rng):
+    return {"pressure_error": np.std(PRESSURES - np.polyval(np.polyfit(AGES, PRESSURES, 1), AGES))}
+
+
+wrong("six_pressures", "mean squared error")(
+    lambda rng: {"pressure_error": np.mean(held_out_misses() ** 2)}
+)
+wrong("six_pressures", "mean size")(
+    lambda rng: {"pressure_error": np.abs(held_out_misses()).mean()}
+)
+
+POLYPS = hp.load_data("polyps_trial")["polyps_baseline"].to_numpy()
+
+
+def from_the_model(rng):
+    return rng.exponential(POLYPS.mean(), (1000, 22))
+
+
+def as_spread_out(studies):
+    return np.mean(stats.variation(studies, axis=1) >= stats.variation(POLYPS))
+
+
+def by_ratios(rng):
+    return POLYPS.mean() ** 2 / np.percentile(from_the_model(rng).mean(axis=1), [97.5, 2.5])
+
+
+def polyp_model(ends, p_value):
+    low, high = np.round(list(ends))
+    return {
+        "mean_polyps": round(POLYPS.mean()),
+        "model_low": low,
+        "model_high": high,
+        "model_p": p_value,
+    }
+
+
+right("polyp_model")(lambda rng: polyp_model(by_ratios(rng), as_spread_out(from_the_model(rng))))
+
+
+@right("polyp_model")
+def _(rng):
+    result = hp.bootstrap(POLYPS, statistic=np.mean, scheme=hp.Parametric(stats.expon), rng=rng)
+    test = stats.monte_carlo_test(
+        POLYPS, rng.standard_exponential, stats.variation, alternative="greater"
+    )
+    return polyp_model(result.interval(), test.pvalue)
+
+
+@right("polyp_model")
+def _(rng):
+    studies = from_the_model(rng)
+    return polyp_model(np.percentile(studies.mean(axis=1), [2.5, 97.5]), as_spread_out(studies))
+
+
+def without_the_model(method):
+    def answer(rng):
+        result = hp.bootstrap(POLYPS, statistic=np.mean, rng=rng)
+        return polyp_model(result.interval(method), as_spread_out(from_the_model(rng)))
+
+    return answer
+
+
+for method in "auto", "percentile", "bca", "normal":
+    wrong("polyp_model", "doesn't use her assumption")(without_the_model(method))
+wrong("polyp_model", "copy their spread")(
+    lambda rng: polyp_model(by_ratios(rng), as_spread_out(rng.choice(POLYPS, (1000, 22))))
+)
+wrong("polyp_model", "less spread out")(
+    lambda rng: polyp_model(by_ratios(rng), 1 - as_spread_out(from_the_model(rng)))
+)
