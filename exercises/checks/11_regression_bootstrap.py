@@ -1,15 +1,19 @@
 """Checks for the exercises on bootstrapping a regression."""
 
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
 import helpers as hp
+from helpers.teaching.hidden_truths import counterexample, hidden_truth
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
@@ -164,62 +168,6 @@ beyond_the_data_letter = choice(
 
 
 @check
-def albumin_per_doubling(answer: Answer, rng: Generator) -> None:
-    # One influential patient, so that the schemes and the intervals differ clearly.
-    logs = np.r_[np.linspace(-1, 1, 19), 4]
-    age = 50 + 2 * logs + np.resize([9, 3, -3, -9], 20)
-    noise = np.r_[np.resize([0.1, -0.1, 0], 19), 0.6] * rng.uniform(0.5, 1)
-    albumin = 5 - rng.uniform(0.2, 0.4) * logs - 0.02 * age + noise
-    table = pd.DataFrame({"bilirubin_mg_dl": 2**logs, "age_years": age, "albumin_g_dl": albumin})
-    estimate, *ends = numbers(answer(table.sample(frac=1, random_state=rng), rng), 3)
-    fit = hp.bootstrap_regression(
-        "y ~ x + z", pd.DataFrame({"y": albumin, "x": logs, "z": age}), n_resamples=4000, rng=rng
-    )
-    right = fit.estimate["x"]
-    compare(
-        estimate,
-        right,
-        mistakes={
-            "That is for the natural logarithm. A doubling needs base 2.": right / np.log(2),
-            "That is for a tenfold rise. A doubling needs base 2.": right / np.log10(2),
-            "Age is missing from the formula.": np.polyfit(logs, albumin, 1)[0],
-            "That is for 1 mg/dl more bilirubin. Take its logarithm first.": np.linalg.lstsq(
-                np.c_[np.ones(20), 2**logs, age], albumin
-            )[0][1],
-        },
-        otherwise="The first number should be the coefficient of the logarithm of bilirubin.",
-    )
-    default, percentile, studentized = (
-        np.array([end["x"] for end in fit.interval(method)])
-        for method in ("auto", "percentile", "studentized")
-    )
-    if (np.abs(ends - studentized) < 0.3 * np.abs(studentized - right)).all():
-        return  # it too allows for the few cases that set the slope
-    compare(
-        ends,
-        default,
-        0.3 * np.abs(default - right),
-        mistakes={
-            "That is the percentile interval, which is too narrow when a few cases set the "
-            "slope. Report the default.": percentile
-        },
-        otherwise="The estimate is right, but the ends aren't. Nobody fixed these predictors, so "
-        "resample cases, and report the default 95% interval.",
-    )
-
-
-sentence_on_albumin_letter = choice(
-    "f3543f",
-    a="Bilirubin wasn't assigned. The severity of the disease affects both measurements, so it "
-    "is a confounder.",
-    b="Their interval is wide. It allows a link in either direction, including one nearly as "
-    "strong as in the whole group.",
-    c="The trial randomised a drug, after these blood tests. Nobody randomised bilirubin.",
-    d="It compares patients of the same age, and claims no cause.",
-)
-
-
-@check
 def dose_replicates(answer: Answer, rng: Generator) -> None:
     # Two noisy patients at the top dose carry nearly all the error.
     x, b = np.repeat([0.0, 10, 20, 60], [8, 8, 8, 2]), 2000
@@ -325,3 +273,108 @@ bands_with_more_babies_letter = choice(
     "much as ever.",
     c="Single babies do. But the mean of many babies is known better than the mean of a few.",
 )
+
+
+winning_genes_letter = choice(
+    "750d7e",
+    a="Choosing the genes is part of building the model, and that step saw all 60 patients.",
+    b="Among 5,000 genes, some fit these 60 patients by chance. A fair test chooses the genes "
+    "afresh from each group of 48.",
+    c="Twelve more patients help a little. Choosing from 5,000 genes with everyone's outcome in "
+    "view matters far more.",
+    d="A small group makes one test noisy, and doesn't make its errors too small. All 60 "
+    "patients were tested in turn.",
+)
+
+
+@counterexample(
+    quantity="slope",
+    otherwise="The formula gives every patient the same spread around the line. Which patients "
+    "tilt the line most? Make them few, and make their spread very unlike the others'.",
+)
+def awkward_population(population: Any, rng: Generator) -> tuple[float, np.ndarray]:
+    need(
+        isinstance(population, tuple | list | np.ndarray) and len(population) == 2,
+        "Return two arrays, as in `return x, y`.",
+    )
+    x, y = (numbers(values) for values in population)
+    need(x.ndim == 1 and x.shape == y.shape, "`x` and `y` need one value each for every patient.")
+    need(len(x) >= 1000, f"The population needs at least 1,000 patients, and has {len(x):,}.")
+    n = 50
+    rows = rng.integers(len(x), size=(10_000, n))
+    has_slope = np.ptp(x[rows], axis=1) > 0
+    need(
+        has_slope.mean() > 0.99,
+        "In too many studies all 50 patients have the same `x`, so no line can be fitted. Give "
+        "more patients different values.",
+    )
+    xs, ys = (v - v.mean(axis=1, keepdims=True) for v in (x[rows[has_slope]], y[rows[has_slope]]))
+    squares = np.sum(xs**2, axis=1)
+    slopes = np.sum(xs * ys, axis=1) / squares
+    sds = np.std(ys - slopes[:, None] * xs, axis=1, ddof=2)
+    need(
+        np.mean(sds > 1e-12 * np.abs(y[rows[has_slope]]).max(axis=1)) > 0.99,
+        "In too many studies all 50 patients lie exactly on a line, so the interval has no "
+        "width. Give every patient some noise.",
+    )
+    margins = stats.t.ppf(0.975, n - 2) * sds / np.sqrt(squares)
+    return stats.linregress(x, y).slope, np.c_[slopes - margins, slopes + margins]
+
+
+@hidden_truth(
+    quantity="slope (U/l for each unit)",
+    truths=(1.2, 1.6),
+    widest=0.22,
+    too_narrow="The heavy drinkers tilt the line most, and they also vary most. Does your method "
+    "give everyone the same spread?",
+    too_wide="Keep each adult's two values together, and keep all 400 adults. The interval is "
+    "for the slope, and needn't hold single adults.",
+    too_high="The truth is the slope of GGT on alcohol. It is not the line's intercept.",
+    too_low="The truth is the slope of GGT on alcohol, and not the reverse. If you resample, "
+    "keep each adult's two values together.",
+)
+def enzyme_slope(truth: float, rng: Generator) -> pd.DataFrame:
+    units = np.round(80 * rng.random(400) ** 6)
+    noise = (rng.gamma(16, size=400) - 16) / 4  # mean 0 and SD 1, and GGT stays positive
+    ggt = 25 + truth * units + (1.5 + 0.28 * units) * noise
+    return pd.DataFrame({"alcohol_units": units, "ggt": ggt.round(1)})
+
+
+@blank_page
+def psa_by_stage(extra_psa: float, psa_low: float, psa_high: float) -> None:
+    columns = ["psa_ng_ml", "age_years", "tumour_stage", "biopsy_grade"]
+    men = hp.load_data("prostate_surgery_cohort").dropna(subset=columns)
+    is_higher = men["tumour_stage"] == "higher"
+    grades = pd.get_dummies(men["biopsy_grade"])
+
+    def difference(*others: Any) -> float:
+        design = np.column_stack([is_higher, *others]).astype(float)
+        return float(np.linalg.lstsq(design, men["psa_ng_ml"], rcond=None)[0][0])
+
+    among(
+        extra_psa,
+        [difference(grades, men["age_years"])],
+        0.06,
+        mistakes={
+            "That compares men of different biopsy grades. The higher stage has more of the "
+            "higher grades, so adjust for them.": difference(np.ones(len(men)), men["age_years"])
+        },
+        otherwise="`extra_psa` should be the coefficient of the higher stage, in a model of PSA "
+        "that also holds age and the three grades. Leave out the men who lack any of these.",
+    )
+    # The robust t interval, and then the percentile, basic, BCa and studentized intervals from
+    # 20,000 resamples of cases. The other intervals from cases, and the wild ones, lie among them.
+    valid = [(-0.55, 7.25), (-0.32, 7.36), (-0.65, 7.02), (-0.04, 7.73), (-0.25, 7.94)]
+    among(
+        [psa_low, psa_high],
+        valid,
+        0.8,
+        mistakes={
+            "That interval assumes equal spread. Compare the SD of PSA in the two stages, and "
+            "see which stage has few men.": (1.04, 5.66),
+            "That interval is centred on zero. Keep each man's values together when you "
+            "resample.": (-2.4, 2.5),
+        },
+        otherwise="The estimate is right, but the interval isn't. It must come from the same "
+        "model, and allow for the unequal spread of the two stages.",
+    )

@@ -1,5 +1,7 @@
 import numpy as np
 import pandas as pd
+import statsmodels.formula.api as smf
+from scipy import stats
 
 import helpers as hp
 from tests.course.exercise_answers import right, wrong
@@ -84,26 +86,6 @@ def _(x, y, target, b, rng):
     return (target - intercepts) / slopes
 
 
-def doubling(table, rng, others="age_years +", log=np.log2, method="auto", scheme="case"):
-    table["x"] = log(table.bilirubin_mg_dl)
-    formula = f"albumin_g_dl ~ {others} x"
-    fit = hp.bootstrap_regression(formula, table, scheme=scheme, n_resamples=2000, rng=rng)
-    return [values["x"] for values in (fit.estimate, *fit.interval(method))]
-
-
-@right("albumin_per_doubling")
-def _(table, rng):
-    return np.log(2) * np.array(doubling(table, rng, log=np.log, method="studentized"))
-
-
-wrong("albumin_per_doubling", "natural logarithm")(lambda *given: doubling(*given, log=np.log))
-wrong("albumin_per_doubling", "Age is missing")(lambda *given: doubling(*given, others=""))
-wrong("albumin_per_doubling", "percentile interval")(
-    lambda *given: doubling(*given, method="percentile")
-)
-wrong("albumin_per_doubling", "resample cases")(lambda *given: doubling(*given, scheme="residual"))
-
-
 @right("measured_leverage")
 def _(x, y, i):
     return np.polyval(np.polyfit(x, 1.0 * (np.arange(len(x)) == i), 1), x[i])
@@ -117,3 +99,107 @@ def _(x, y, i):
 @wrong("measured_leverage", "change in the slope")
 def _(x, y, i):
     return np.polyfit(x, 1.0 * (np.arange(len(x)) == i), 1)[0]
+
+
+@right("awkward_population")
+def noisy_at_both_ends(rng):
+    x = rng.normal(size=5000)
+    return x, x + x**2 * rng.normal(size=5000)
+
+
+@right("awkward_population")
+def one_small_noisy_group(rng):
+    x = rng.random(2000) < 0.15
+    return x, rng.normal(0, np.where(x, 10, 1))
+
+
+@right("awkward_population")
+def curved(rng):
+    x = rng.exponential(size=5000)
+    return [list(x), list(x**2)]
+
+
+@wrong("awkward_population", "not under 80%")
+def only_skewed(rng):
+    x = rng.normal(size=5000)
+    return x, x + rng.lognormal(size=5000)
+
+
+@wrong("awkward_population", "not under 80%")
+def noisy_in_the_middle(rng):
+    x = rng.normal(size=5000)
+    return x, x + rng.normal(0, 1 / (0.1 + x**2))
+
+
+wrong("awkward_population", "exactly on a line")(lambda rng: (x := rng.random(1000), 3 * x + 0.1))
+wrong("awkward_population", "same `x`")(lambda rng: (np.arange(1000) == 0, rng.random(1000)))
+wrong("awkward_population", "at least 1,000")(lambda rng: rng.random((2, 50)))
+wrong("awkward_population", "one value each")(lambda rng: (rng.random(1000), rng.random(1001)))
+wrong("awkward_population", "two arrays")(lambda rng: rng.random((1000, 2)))
+
+
+def by_scheme(scheme, method="auto"):
+    def answer(study, n_resamples, rng):
+        fit = hp.bootstrap_regression(
+            "ggt ~ alcohol_units", study, scheme=scheme, n_resamples=n_resamples, rng=rng
+        )
+        return [ends["alcohol_units"] for ends in fit.interval(method)]
+
+    return answer
+
+
+def by_formula(errors):
+    def answer(study, n_resamples, rng):
+        fit = smf.ols("ggt ~ alcohol_units", study).fit(cov_type=errors, use_t=True)
+        return fit.conf_int().loc["alcohol_units"]
+
+    return answer
+
+
+right("enzyme_slope")(by_scheme("case"))
+right("enzyme_slope")(by_scheme("wild", "percentile"))
+right("enzyme_slope")(by_formula("HC3"))
+wrong("enzyme_slope", "same spread")(by_formula("nonrobust"))
+wrong("enzyme_slope", "same spread")(by_scheme("residual"))
+
+
+@wrong("enzyme_slope", "not the reverse")
+def _(study, n_resamples, rng):
+    line = stats.linregress(study["ggt"], study["alcohol_units"])
+    return line.slope - 2 * line.stderr, line.slope + 2 * line.stderr
+
+
+COHORT = hp.load_data("prostate_surgery_cohort")
+MEN = COHORT.assign(higher=COHORT["tumour_stage"].map({"higher": 1, "lower": 0}))
+ADJUSTED = "psa_ng_ml ~ higher + age_years + biopsy_grade"
+
+
+def psa_by_stage(*values):
+    return dict(zip(["extra_psa", "psa_low", "psa_high"], np.round(values, 1), strict=True))
+
+
+def psa_by_formula(errors, formula=ADJUSTED, term="higher"):
+    fit = smf.ols(formula, MEN).fit(cov_type=errors)
+    return psa_by_stage(fit.params[term], *fit.conf_int().loc[term])
+
+
+def psa_by_scheme(scheme, method, rng):
+    fit = hp.bootstrap_regression(ADJUSTED, MEN.dropna(), scheme=scheme, n_resamples=1000, rng=rng)
+    return psa_by_stage(*(values["higher"] for values in (fit.estimate, *fit.interval(method))))
+
+
+right("psa_by_stage")(lambda rng: psa_by_formula("HC3"))
+right("psa_by_stage")(lambda rng: psa_by_scheme("wild", "auto", rng))
+right("psa_by_stage")(
+    lambda rng: psa_by_scheme("case", rng.choice(["percentile", "basic", "bca"]), rng)
+)
+wrong("psa_by_stage", "equal spread. Compare")(lambda rng: psa_by_formula("nonrobust"))
+wrong("psa_by_stage", "equal spread. Compare")(lambda rng: psa_by_scheme("residual", "normal", rng))
+wrong("psa_by_stage", "different biopsy grades")(
+    lambda rng: psa_by_formula("HC3", "psa_ng_ml ~ higher")
+)
+wrong("psa_by_stage", "sign is reversed")(
+    lambda rng: psa_by_formula(
+        "HC3", ADJUSTED.replace("higher", "tumour_stage"), "tumour_stage[T.lower]"
+    )
+)
