@@ -4,9 +4,13 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+import helpers as hp
+from helpers.teaching.hidden_truths import hidden_truth
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
@@ -23,31 +27,6 @@ step_inside_letter = choice(
     c="That uses only the patient's own row, so it comes out the same in every resample.",
     d="That rule was fixed beforehand. It says who counts as a case, and estimates nothing.",
 )
-
-
-@check
-def fill_with_mean(answer: Answer, rng: Generator) -> None:
-    for n in 12, 20:
-        measured = rng.exponential(30, n)
-        gaps = rng.permutation(n) < 4
-        values = np.where(gaps, np.nan, measured)
-        returned = answer(values)
-        need(np.size(returned) == n, "Keep every position. Fill the gaps, and don't drop them.")
-        need(
-            not pd.isna(np.asarray(returned)).any(),
-            "Some values are still NaN. An ordinary mean is NaN if any value is; use np.nanmean.",
-        )
-        found = numbers(returned, n)
-        compare(found[~gaps], measured[~gaps], otherwise="Leave the measured values as they are.")
-        compare(
-            found[gaps],
-            measured[~gaps].mean(),
-            mistakes={
-                "That mean counts each gap as zero.": measured[~gaps].sum() / n,
-                "That is the median. Use the mean.": np.median(measured[~gaps]),
-            },
-            otherwise="Each gap should get the mean of the measured values.",
-        )
 
 
 @check
@@ -88,37 +67,6 @@ gain_from_filling_letter = choice(
     "one standard error.",
     d="With 80 hidden, the estimate is a mean of 20 values, and is as uncertain as any such mean.",
 )
-
-
-@check
-def pressure_interval(answer: Answer, rng: Generator) -> None:
-    # Few older people are measured, so the complete cases are far too young.
-    age = np.linspace(20, 80, 120)
-    seen = np.arange(120) % np.where(age < 40, 1, 8) == 0
-    pressure = rng.uniform(60, 1000) + age + 25 * np.resize([1, -1, -1, 1], 120)[seen.cumsum()]
-    table = pd.DataFrame({"age": age, "pressure": np.where(seen, pressure, np.nan)})
-    low, high = numbers(answer(table, rng), 2)
-
-    line = stats.linregress(age[seen], pressure[seen])
-    estimate = line.intercept + line.slope * age.mean()
-    from_line = 25**2 / seen.sum() + (line.stderr * (age.mean() - age[seen].mean())) ** 2
-    error = np.sqrt(from_line + line.slope**2 * age.var() / len(age))
-    compare(
-        (low + high) / 2,
-        estimate,
-        1.2 * error,
-        mistakes={
-            "That is the complete cases' interval. Let the gaps reach the statistic.": (
-                pressure[seen].mean()
-            )
-        },
-        otherwise="The interval should lie around the value of mean_after_filling for the table.",
-    )
-    need(
-        high - low > 0.7 * 4 * error,
-        "The interval is too narrow, as if the gaps were filled once. Fill each resample afresh.",
-    )
-    need(high - low < 1.6 * 4 * error, "The interval is too wide. Return the default 95% CI.")
 
 
 reason_for_gaps_letter = choice(
@@ -250,3 +198,93 @@ best_week_sentence_letter = choice(
     d="A p-value is the chance of such a gap if the class does nothing. It isn't the chance that "
     "the class does nothing.",
 )
+
+
+two_coverages_letter = choice(
+    "a98fc9",
+    a="From 100 studies, each coverage has a Monte Carlo error of about 2 percentage points. Both "
+    "methods could have a coverage of 95%.",
+    b="Two methods with the same coverage often differ by 4 in 100 studies, through chance alone.",
+    c="That would move each interval's ends only slightly. The coverage would still be a "
+    "proportion of 100 studies.",
+    d="That tests the methods at another sample size, and with just as much Monte Carlo error.",
+)
+
+
+@hidden_truth(
+    quantity="mean distance after a year (metres)",
+    truths=(390, 430),
+    widest=42,
+    too_narrow="Filled values are not measurements. Every step that looked at the data would come "
+    "out differently in a new study, and your interval must allow for that.",
+    too_wide="The interval is for a mean, and needn't hold single patients. The first walk also "
+    "tells you a good deal about the missing distances.",
+    too_high="Those who came back were the stronger walkers. Use what you know about the patients "
+    "who stayed away.",
+    too_low="Don't assume that the missing patients stayed as they were, or that they changed as "
+    "much as the others. How does the second walk depend on the first?",
+)
+def distance_after_a_year(truth: float, rng: Generator) -> pd.DataFrame:
+    before = rng.uniform(200, 500, 300).round()
+    after = (truth + 0.5 * (before - 350) + rng.normal(0, 70, 300)).round()
+    came_back = rng.random(300) < 1 / (1 + np.exp(0.5 - (before - 350) / 110))
+    return pd.DataFrame(
+        {"metres_before": before, "metres_after": np.where(came_back, after, np.nan)}
+    )
+
+
+@blank_page
+def psa_test(
+    psa_limit: float, reassured: float, reassured_low: float, reassured_high: float
+) -> None:
+    men = hp.load_data("prostate_surgery_cohort").dropna(subset="psa_ng_ml")
+    psa = men.groupby("organ_confined")["psa_ng_ml"]
+    spread = psa.get_group(0)
+    confined = psa.get_group(1)
+    limits = [spread.quantile(0.2, interpolation=rule) for rule in ("lower", "higher")]
+    among(
+        psa_limit,
+        limits,
+        0.09,
+        mistakes={
+            "That limit has 80% of the spread tumours below it. A positive test is at or above "
+            "the limit.": spread.quantile(0.8),
+            "That limit comes from the men with a confined tumour. Set it among those whose "
+            "tumour had spread, where `organ_confined` is 0.": confined.quantile(0.2),
+            "That limit comes from all of the men. Set it among those whose tumour had spread.": (
+                men["psa_ng_ml"].quantile(0.2)
+            ),
+        },
+        otherwise="`psa_limit` should have 80% of the men whose tumour had spread at or above it. "
+        "Leave out only the three men who have no PSA.",
+    )
+    negative = np.mean(confined < limits[0])
+    among(
+        reassured,
+        [np.mean(confined < limit) for limit in limits],
+        0.006,
+        mistakes={
+            "That is the proportion who test positive.": 1 - negative,
+            "A man whose PSA is exactly at the limit tests positive.": (
+                np.mean(confined <= limits[1])
+            ),
+        },
+        otherwise="`reassured` should be the proportion of the men with a confined tumour whose "
+        "PSA is below the limit.",
+    )
+    ends = [reassured_low, reassured_high]
+    need(
+        not 0.09 < reassured_high - reassured_low < 0.15,
+        "That interval is too narrow, as if the limit were known beforehand. It came from these "
+        "men, and another sample would give another limit.",
+    )
+    # The percentile, basic and BCa intervals, from 20,000 resamples. The last two are percentile
+    # intervals with other rules for rounding the limit and for ties.
+    valid = [(0.171, 0.376), (0.18, 0.385), (0.185, 0.395), (0.166, 0.366), (0.185, 0.4)]
+    among(
+        ends,
+        valid,
+        0.03,
+        otherwise="The estimate is right, but the interval isn't. Resample the men of both "
+        "groups, and repeat both steps in each resample.",
+    )
