@@ -8,6 +8,8 @@ import helpers as hp
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
@@ -39,59 +41,6 @@ spot_the_mediator_letter = choice(
     c="That is a baseline value. It makes a good covariate, and the programme can't affect it.",
     d="They come after the outcome, so they can't lie on the way to it.",
 )
-
-
-@check
-def total_effect(answer: Answer, rng: Generator) -> None:
-    for a, b, direct in rng.uniform([2.5, 0.2, -9], [4, 0.6, -5], (2, 3)):
-        compare(
-            numbers(answer(a, b, direct), 1),
-            direct + a * b,
-            mistakes={
-                "That is the indirect effect alone. Add the other route.": a * b,
-                "Slopes along one route multiply. They don't add.": a + b + direct,
-                "Separate routes add. They don't multiply.": a * b * direct,
-            },
-            otherwise="Add the indirect effect, a times b, to the direct effect.",
-        )
-
-
-@check
-def split_effect(answer: Answer, rng: Generator) -> None:
-    x, (a, b, direct) = np.arange(40) % 2.0, rng.uniform([1, 0.4, -3], [2, 0.9, -2])
-    noise = unrelated_noise(x, 2, rng)
-    m = 5 + a * x + noise[0]
-    y = 10 + direct * x + b * m + noise[1]
-    found, total = numbers(answer(x, m, y), 3), direct + a * b
-    compare(
-        found[0],
-        a * b,
-        mistakes={
-            "Your b is the plain slope of y on m. Hold the exposure fixed.": (
-                a * np.polyfit(m, y, 1)[0]
-            ),
-            "Your a is the slope of x on m. The mediator is that regression's outcome.": (
-                b * np.polyfit(m, x, 1)[0]
-            ),
-            "That multiplies a by the direct effect. `slope` returns the last predictor's.": (
-                a * direct
-            ),
-            "That is b alone. The indirect effect is a product of two slopes.": b,
-            "Return the indirect effect first.": direct,
-        },
-        otherwise="The first number should be the indirect effect, a times b.",
-    )
-    compare(
-        found[1:],
-        [direct, total],
-        mistakes={
-            "The direct and total effects are swapped.": [total, direct],
-            "Your direct effect is b. `slope` returns the last predictor's.": [b, total],
-            "Your direct effect is the total. Hold the mediator fixed.": [total, total],
-        },
-        otherwise="The indirect effect is right. The direct effect holds m fixed, and the total "
-        "doesn't.",
-    )
 
 
 zero_total_letter = choice(
@@ -372,3 +321,110 @@ what_is_assumed_letter = choice(
     "mediators.",
     c="The bootstrap doesn't assume that, in either study.",
 )
+
+
+@blank_page
+def three_results(mean_wait_hours: float) -> None:
+    # The slowest of three has the CDF (t/6)^6, whose mean is 36/7 and whose SD is 0.74.
+    among(
+        mean_wait_hours,
+        [36 / 7],
+        0.17,
+        mistakes={
+            "That is the mean time of one test. She waits for the slowest of three separate "
+            "tests.": 4,
+            "That is the wait for the first result. She needs all three.": 96 / 35,
+            "That adds the three times. The tests are sent at the same moment.": 12,
+            "Your times are spread evenly over the 6 hours, but only a quarter should be "
+            "under 3.": 4.5,
+            "You squared the random number. The formula turns a time into a proportion, and you "
+            "need to go the other way.": 3.6,
+        },
+        otherwise="Give each patient three times, of which a quarter are under 3 hours. Then "
+        "take the mean of the patients' longest times.",
+    )
+
+
+@blank_page
+def early_response(
+    whole_effect: float, early_part: float, early_low: float, early_high: float
+) -> None:
+    trial = hp.load_data("polyps_trial").dropna()
+    drug = (trial["treatment"] == "sulindac").to_numpy(float)
+    counts = trial[["polyps_baseline", "polyps_3_months", "polyps_12_months"]].to_numpy(float).T
+    start, early, late = np.log(counts)
+
+    def slope(outcome: np.ndarray, *predictors: np.ndarray) -> float:
+        columns = np.column_stack([np.ones(len(outcome)), *predictors])
+        return float(np.linalg.lstsq(columns, outcome)[0][-1])
+
+    total = slope(late, start, drug)
+    a = slope(early, start, drug)
+    b = slope(late, start, drug, early)
+    among(
+        whole_effect,
+        [total],
+        0.025,
+        mistakes={
+            "The baseline is left out. Put its log count in every regression.": slope(late, drug),
+            "That is the direct effect. The whole effect doesn't hold the count at 3 months "
+            "fixed.": total - a * b,
+            "That is in polyps. Take the logarithm of each count first.": (
+                slope(counts[2], counts[0], drug)
+            ),
+            "Those logarithms have base 10. Use natural ones, from `np.log`.": total / np.log(10),
+            "That is a ratio of counts. Leave the effects on the log scale.": np.exp(total),
+            "That subtracts the baseline, which forces its slope to be 1. Make it a "
+            "covariate.": slope(late - start, drug),
+            "Take the logarithm of the baseline count too.": slope(late, counts[0], drug),
+        },
+        otherwise="`whole_effect` should be the slope of the treatment, in a regression of the log "
+        "count at 12 months on the treatment and the log count at baseline.",
+    )
+    among(
+        early_part,
+        [a * b],
+        0.025,
+        mistakes={
+            "Your b ignores the treatment, so the early count gets credit for the other routes. "
+            "Compare patients in the same arm.": a * slope(late, start, early),
+            "The baseline is left out of both steps, and it confounds the second.": (
+                slope(early, drug) * slope(late, drug, early)
+            ),
+            "The baseline is left out of the first step.": slope(early, drug) * b,
+            "The baseline is left out of the second step, which it confounds.": (
+                a * slope(late, drug, early)
+            ),
+            "That is the first step alone. A route is the product of two slopes.": a,
+            "That is the second step alone. A route is the product of two slopes.": b,
+            "That is the direct effect, which takes all the other routes.": total - a * b,
+            "That is a share of the whole effect. Give the part in log counts.": a * b / total,
+        },
+        otherwise="The whole effect is right. `early_part` should be a times b, with the baseline "
+        "in both regressions.",
+    )
+    # From 10,000 resamples or more: the percentile interval, the same within arms, and the
+    # expanded, BCa and basic intervals. The last is Sobel's.
+    valid = [
+        (-1.12, 0.57),
+        (-1.13, 0.37),
+        (-1.2, 0.68),
+        (-1.24, 0.45),
+        (-1.02, 0.63),
+        (-0.88, 0.41),
+    ]
+    among(
+        [early_low, early_high],
+        valid,
+        0.25,
+        mistakes={
+            "That interval is far too narrow. Fit both regressions again to every resample, and "
+            "don't divide the spread of the products.": (a * b, a * b),
+            "That interval is for the whole effect. Each replicate should be a times b.": (
+                total - 0.7,
+                total + 0.7,
+            ),
+        },
+        otherwise="The estimates are right, but the interval isn't. Resample whole patients, fit "
+        "both regressions with the baseline in them, and keep the middle 95% of the products.",
+    )

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 from scipy import stats
+from statsmodels.formula.api import ols
 
 import helpers as hp
 from tests.course.exercise_answers import right, wrong
@@ -8,20 +9,6 @@ from tests.course.exercise_answers import right, wrong
 
 def slopes(outcome, *predictors):
     return np.linalg.lstsq(np.column_stack([*predictors, np.ones(len(outcome))]), outcome)[0][:-1]
-
-
-@right("split_effect")
-def _(x, m, y):
-    total, direct = y[x == 1].mean() - y[x == 0].mean(), slopes(y, x, m)[0]
-    return np.array([total - direct, direct, total])
-
-
-wrong("split_effect", "Hold the exposure fixed")(
-    lambda x, m, y: (slopes(m, x)[0] * slopes(y, m)[0], slopes(y, x, m)[0], slopes(y, x)[0])
-)
-wrong("split_effect", "swapped")(
-    lambda x, m, y: (slopes(m, x)[0] * slopes(y, m, x)[0], slopes(y, x)[0], slopes(y, x, m)[0])
-)
 
 
 def product_ends(a, b, noise, widths=4):
@@ -147,6 +134,81 @@ wrong("age_via_weight", "No covariates")(via_weight([], 10))
 wrong("age_via_weight", "`race` is not held")(via_weight(["smoker"], 10))
 wrong("age_via_weight", "percentile interval")(via_weight(["smoker", "race"], 10, "percentile"))
 
-right("total_effect")(lambda a, b, direct: sum([direct, b * a]))
-wrong("total_effect", "indirect effect alone")(lambda a, b, direct: a * b)
-wrong("total_effect", "one route multiply")(lambda a, b, direct: a + b + direct)
+
+def waited(hours):
+    return {"mean_wait_hours": np.mean(hours)}
+
+
+right("three_results")(lambda rng: waited(6 * np.sqrt(rng.random((1000, 3))).max(axis=1)))
+right("three_results")(lambda rng: waited(round(stats.powerlaw(6, scale=6).mean(), 1)))
+wrong("three_results", "one test")(lambda rng: waited(6 * np.sqrt(rng.random(5000))))
+wrong("three_results", "squared")(lambda rng: waited(6 * rng.random((5000, 3)).max(axis=1) ** 2))
+wrong("three_results", "evenly")(lambda rng: waited(rng.uniform(0, 6, (5000, 3)).max(axis=1)))
+
+POLYPS = hp.load_data("polyps_trial").dropna()
+DRUG = (POLYPS["treatment"] == "sulindac").to_numpy(float)
+START, EARLY, LATE = np.log(POLYPS.filter(like="polyps").to_numpy(float).T)
+LOGS = pd.DataFrame({"drug": DRUG, "start": START, "early": EARLY, "late": LATE})
+EVERYONE = np.arange(len(LOGS))
+WHOLE = slopes(LATE, DRUG, START)[0]
+
+
+def early_response(whole, part, ends):
+    low, high = ends
+    return {"whole_effect": whole, "early_part": part, "early_low": low, "early_high": high}
+
+
+def lost_from_total(rows):
+    drug, start, early, late = DRUG[rows], START[rows], EARLY[rows], LATE[rows]
+    return slopes(late, drug, start)[0] - slopes(late, drug, start, early)[0]
+
+
+def by_mediation(covariates, methods):
+    def answer(rng):
+        roles = {"exposure": "drug", "mediators": "early", "outcome": "late"}
+        result = hp.mediation(LOGS, **roles, covariates=covariates, n_resamples=2000, rng=rng)
+        ends = [end["via early"] for end in result.interval(str(rng.choice(methods)))]
+        return early_response(result.estimate["total"], result.estimate["via early"], ends)
+
+    return answer
+
+
+right("early_response")(by_mediation(["start"], ["auto"]))
+right("early_response")(by_mediation(["start"], ["bca", "basic", "normal"]))
+wrong("early_response", "baseline is left out")(by_mediation([], ["auto"]))
+
+
+@right("early_response")
+def _(rng):
+    result = stats.bootstrap(
+        [EVERYONE], lost_from_total, n_resamples=1000, method="percentile", rng=rng
+    )
+    ends = np.round(result.confidence_interval, 2)
+    return early_response(round(WHOLE, 2), round(lost_from_total(EVERYONE), 2), ends)
+
+
+def steps():
+    first = ols("early ~ drug + start", LOGS).fit()
+    second = ols("late ~ drug + start + early", LOGS).fit()
+    return first.params["drug"], first.bse["drug"], second.params["early"], second.bse["early"]
+
+
+@right("early_response")
+def by_sobel(rng):
+    a, a_error, b, b_error = steps()
+    ends = stats.norm.interval(0.95, a * b, np.hypot(a * b_error, b * a_error))
+    return early_response(WHOLE, a * b, ends)
+
+
+@wrong("early_response", "ignores the treatment")
+def _(rng):
+    part = slopes(EARLY, DRUG, START)[0] * slopes(LATE, EARLY, START)[0]
+    return early_response(WHOLE, part, (part - 0.7, part + 0.7))
+
+
+@wrong("early_response", "far too narrow")
+def with_b_fixed(rng):
+    a, a_error, b, _ = steps()
+    return early_response(
+        WHOLE, a * b, np.percentile(rng.normal(a, a_error, 2000) * b, [2.5, 97.5])
+    )
