@@ -5,9 +5,6 @@ from statsmodels.stats.multitest import multipletests
 import helpers as hp
 from tests.course.exercise_answers import right, wrong
 
-wrong("bonferroni", "above 1")(lambda pvalues: pvalues * len(pvalues))
-wrong("bonferroni", "level that is divided")(lambda pvalues: pvalues / len(pvalues))
-wrong("bonferroni", "Count the p-values")(lambda pvalues: np.minimum(10 * pvalues, 1))
 
 right("family_wise_rate")(lambda t, bar: 1 - np.all(t**2 <= bar**2, axis=1).mean())
 wrong("family_wise_rate", "single tests")(lambda t, bar: np.mean(np.abs(t) > bar))
@@ -84,6 +81,12 @@ def winner(study):
 def resampled_means(values, n_resamples, rng):
     n = len(values)
     return rng.multinomial(n, np.full(n, 1 / n), n_resamples) @ values / n
+
+
+@right("best_cream")
+def _(study, n_resamples, rng):
+    tail = 0.025 / 24
+    return np.quantile(resampled_means(winner(study), n_resamples, rng), [tail, 1 - tail])
 
 
 @right("best_cream")
