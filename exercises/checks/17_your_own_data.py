@@ -11,13 +11,13 @@ import helpers as hp
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
     need,
-    number,
     numbers,
-    uses_rng,
 )
 
 OUT_OF_ORDER = "Return the estimate first, then the low end, then the high end."
@@ -273,68 +273,6 @@ more_visits_letter = choice(
 
 
 @check
-def adjusted_p(answer: Answer, rng: Generator) -> None:
-    outcome, b = rng.normal(size=30), int(rng.integers(150, 250))
-    best = int(rng.integers(5, 8))
-    real = np.array([1, -best, 2, 3, -1, 0])
-    samples: list[np.ndarray] = []
-    results: dict[bytes, np.ndarray] = {}
-
-    def search(values: np.ndarray) -> np.ndarray:  # whole numbers, so that ties are common
-        values = np.array(values, float)
-        if np.array_equal(values, outcome):
-            return real.copy()
-        samples.append(values)
-        return results.setdefault(values.tobytes(), rng.normal(0, 3.5, 6).round()).copy()
-
-    found = number(answer(search, outcome, b, rng))
-    need(
-        all(np.array_equal(np.sort(values), np.sort(outcome)) for values in samples),
-        "A shuffle holds every value exactly once. Don't draw with replacement.",
-    )
-    need(len(results) != 1, "Every shuffle is the same. Shuffle inside the loop; don't reseed.")
-    need(len(results) == b, "Search the real outcome first, then each of n_shuffles shuffles.")
-    signed = np.array(list(results.values()))
-    sizes = np.abs(signed)
-    k = np.sum(sizes.max(axis=1) >= best)
-
-    def p(count: np.integer) -> float:
-        return (int(count) + 1) / (b + 1)
-
-    compare(
-        found,
-        p(k),
-        mistakes={
-            "Only the winning statistic is retested. Each shuffle must pick its own best.": p(
-                np.sum(sizes[:, 1] >= best)
-            ),
-            "Ties count: a shuffle's best need only be at least as far from zero.": p(
-                np.sum(sizes.max(axis=1) > best)
-            ),
-            "The best statistic may be negative. Compare distances from zero.": p(
-                np.sum(signed.max(axis=1) >= real.max())
-            ),
-            "Count the real data as one more shuffle, above and below the line.": k / b,
-            "These are statistics, so larger is more extreme. The comparison is reversed.": p(
-                np.sum(sizes.max(axis=1) <= best)
-            ),
-        },
-        otherwise="Count the shuffles whose best is at least as far from zero as the real best.",
-    )
-    uses_rng(lambda own: answer(search, outcome, 3, own), rng)
-
-
-search_report_letter = choice(
-    "972573",
-    a="The reader needs to know about the search, and the p-value that allows for it.",
-    b="That cut was picked because it looked best. Shuffled data give one as good in about four"
-    " searches out of ten.",
-    c="A large p-value doesn't show that there is no effect. A small study misses small effects.",
-    d="That p-value is for a cut that was chosen before the data were seen. This one wasn't.",
-)
-
-
-@check
 def adjusted_gap(answer: Answer, rng: Generator) -> None:
     # Smokers are lighter and mostly in group 2, so every omission moves the estimate.
     # They are also few and vary widely, so an interval that assumes one spread is far too short.
@@ -397,3 +335,118 @@ adjusted_meaning_letter = choice(
     "of it.",
     d="The coefficient compares averages. Single babies vary by far more than that.",
 )
+
+
+@blank_page
+def lost_data(ratio_error: float) -> None:
+    ratios = np.array([0.78, 0.84, 0.81, 0.75, 0.79, 0.83])
+    among(
+        ratio_error,
+        [ratios.std() * np.sqrt(5)],
+        0.002,
+        mistakes={
+            "That is the plain SD of the six ratios. They share most of their volunteers, so they "
+            "vary far less than new studies would.": ratios.std() / 2 + ratios.std(ddof=1) / 2,
+            "That treats the six ratios as six independent measurements. They share most of their "
+            "volunteers, so their spread must be enlarged.": ratios.std(ddof=1) / np.sqrt(6),
+            "That is the variance. Take its square root.": 5 * ratios.var(),
+            "That is a little too large. Multiply the sum of the squared deviations by (n - 1) / n "
+            "before you take the root.": ratios.std(ddof=1) * np.sqrt(5),
+        },
+        otherwise="Each ratio leaves out one volunteer. Which method turns such replicates into a "
+        "standard error?",
+    )
+
+
+@blank_page
+def gel_audit(false_alarms: float, honest_p: float) -> None:
+    # 0.294 and 0.082 are from 20,000 shuffles of the notebook's trial, whose best p is 0.0108.
+    among(
+        false_alarms,
+        [0.294],
+        0.08,
+        mistakes={
+            "That is the rate of one planned test. Run the whole of `gel_analysis` on each "
+            "shuffle, and let it choose its own patients.": 0.05,
+            "That would be the rate for ten independent tests, but these share their patients. "
+            "Simulate it.": 1 - 0.95**10,
+            "That is the proportion of trials with no false alarm.": 1 - 0.294,
+        },
+        otherwise="Shuffle `on_gel` for each trial, and give it to `gel_analysis`. `false_alarms` "
+        "is the proportion of those trials with p < 0.05.",
+    )
+    among(
+        honest_p,
+        [0.082, 10 * 0.0108],  # by shuffling, and by Bonferroni's correction
+        0.045,
+        mistakes={
+            "That p-value is for obesity alone, as if it had been planned. Each shuffle must "
+            "choose its own best subgroup.": 0.0108,
+            "That counts the shuffles with p < 0.05. Count those whose p-value is at least as "
+            "small as the report's.": 0.294,
+            "That is about the p-value for all 200 patients, or the share of shuffles that are "
+            "less striking. Count those whose p-value is at least as small as the report's.": 0.9,
+        },
+        otherwise="You have shown the fault. For `honest_p`, count the shuffles whose p-value is "
+        "at least as small as the report's.",
+    )
+
+
+@blank_page
+def tumour_spread(
+    n_compared: float, times_as_likely: float, times_low: float, times_high: float
+) -> None:
+    men = hp.load_data("prostate_surgery_cohort")
+    compare(
+        n_compared,
+        men["tumour_stage"].count(),
+        mistakes={
+            "That is every row, but some men belong to neither group. Count the labels of "
+            "`tumour_stage`, and its empty cells.": len(men),
+            "You dropped men with a gap in any column. Only two columns matter here.": (
+                len(men.dropna())
+            ),
+        },
+        otherwise="`n_compared` should count the men of both groups together.",
+    )
+    higher, lower = 1 - men.groupby("tumour_stage")["organ_confined"].mean()[["higher", "lower"]]
+    among(
+        times_as_likely,
+        [higher / lower],
+        0.022,
+        mistakes={
+            "That compares the chances of a *confined* tumour. Which code means that it had "
+            "spread?": (1 - higher) / (1 - lower),
+            "That compares the chances of a *confined* tumour, lower stage over higher. The event "
+            "is spread, and the lower stage is the reference.": (1 - lower) / (1 - higher),
+            "The ratio is upside down. The lower stage is the reference.": lower / higher,
+            "That is the risk difference. The surgeon asks how many *times* as likely.": (
+                higher - lower
+            ),
+            "That is the odds ratio, which is far larger for so common an event. Divide one risk "
+            "by the other.": higher / (1 - higher) / (lower / (1 - lower)),
+        },
+        otherwise="Divide the risk of spread at the higher stage by that at the lower stage. Keep "
+        "the men with no stage out of both groups.",
+    )
+    # The score and log intervals; then the percentile, expanded, BCa, basic and normal ones, from
+    # 100,000 resamples.
+    valid = [(2.3, 3.73), (2.36, 3.77), (2.35, 3.78), (2.35, 3.82), (2.33, 3.76), (2.18, 3.6)]
+    among(
+        [times_low, times_high],
+        [*valid, (2.26, 3.7)],
+        0.22,
+        mistakes={
+            "That interval is for the risk difference. Give the one for the ratio.": (0.42, 0.68),
+            "Those are the ends for the logarithm of the ratio. Turn them back with `np.exp`.": (
+                0.86,
+                1.33,
+            ),
+            "That interval is far too narrow. The spread of the replicates needs no dividing.": (
+                times_as_likely,
+                times_as_likely,
+            ),
+        },
+        otherwise="The estimate is right, but the interval isn't. Both risks are uncertain, so "
+        "resample both groups, each at its own size.",
+    )

@@ -4,7 +4,7 @@ from scipy import stats
 from statsmodels.formula.api import ols
 
 import helpers as hp
-from tests.course.exercise_answers import right, wrong
+from tests.course.exercise_answers import right, worked_solutions, wrong
 
 
 @right("mean_steps")
@@ -107,31 +107,6 @@ wrong("sex_gap", "can't compare groups")(
 )
 
 
-@right("adjusted_p")
-def _(search, outcome, n_shuffles, rng):
-    observed, count = max(search(outcome) ** 2), 1
-    for _ in range(n_shuffles):
-        rng.shuffle(outcome)
-        count += any(search(outcome) ** 2 >= observed)
-    return count / (n_shuffles + 1)
-
-
-def searching(score, beats=np.greater_equal, replace=False):
-    def answer(search, outcome, b, rng):
-        draws = [rng.choice(outcome, len(outcome), replace=replace) for _ in range(b)]
-        real = search(outcome)
-        count = sum(beats(score(search(draw), real), score(real, real)) for draw in draws)
-        return (count + 1) / (b + 1)
-
-    return answer
-
-
-wrong("adjusted_p", "its own best")(searching(lambda t, real: abs(t[abs(real).argmax()])))
-wrong("adjusted_p", "Ties count")(searching(lambda t, real: abs(t).max(), np.greater))
-wrong("adjusted_p", "may be negative")(searching(lambda t, real: t.max()))
-wrong("adjusted_p", "exactly once")(searching(lambda t, real: abs(t).max(), replace=True))
-
-
 @right("adjusted_gap")
 def _(table):
     table["race"] = table.race.map({1: "white", 2: "black", 3: "other"})
@@ -178,3 +153,105 @@ wrong("adjusted_gap", "by name")(
         categories=["race"],
     )
 )
+
+
+RATIOS = np.array([0.78, 0.84, 0.81, 0.75, 0.79, 0.83])
+
+right("lost_data")(lambda rng: {"ratio_error": stats.sem(6 * 0.8 - 5 * RATIOS)})
+right("lost_data")(lambda rng: {"ratio_error": round(np.sqrt(5 * RATIOS.var()), 3)})
+wrong("lost_data", "plain SD")(lambda rng: {"ratio_error": RATIOS.std()})
+wrong("lost_data", "plain SD")(lambda rng: {"ratio_error": RATIOS.std(ddof=1)})
+wrong("lost_data", "independent measurements")(lambda rng: {"ratio_error": stats.sem(RATIOS)})
+
+
+def gel_p_values(rng, n_shuffles=1000):
+    """Each subgroup's p-value, with the real trial in row 0 and a shuffle in every other row."""
+    trial = worked_solutions("17_your_own_data")
+    arms = np.array(
+        [trial["on_gel"], *(rng.permutation(trial["on_gel"]) for _ in range(n_shuffles))]
+    )
+    p_values = {}
+    for name, members in trial["profiles"].items():
+        summaries = []
+        for arm in arms & members, ~arms & members:
+            pain = np.where(arm, trial["pain"], np.nan)
+            summaries += [
+                np.nanmean(pain, axis=1),
+                np.nanstd(pain, axis=1, ddof=1),
+                arm.sum(axis=1),
+            ]
+        p_values[name] = stats.ttest_ind_from_stats(*summaries, equal_var=False).pvalue
+    return pd.DataFrame(p_values)
+
+
+def best(p_values):
+    return p_values.min(axis=1)
+
+
+def obesity(p_values):
+    return p_values["obesity"]
+
+
+def gel_audit(chosen, corrected):
+    def answer(rng):
+        p_values = gel_p_values(rng)
+        return {
+            "false_alarms": np.mean(chosen(p_values)[1:] < 0.05),
+            "honest_p": corrected(p_values),
+        }
+
+    return answer
+
+
+right("gel_audit")(gel_audit(best, lambda p: round(np.mean(best(p) <= best(p)[0]), 2)))
+right("gel_audit")(gel_audit(best, lambda p: p.shape[1] * best(p)[0]))
+wrong("gel_audit", "one planned test")(gel_audit(obesity, lambda p: obesity(p)[0]))
+wrong("gel_audit", "obesity alone")(gel_audit(best, lambda p: np.mean(obesity(p) <= obesity(p)[0])))
+
+MEN = hp.load_data("prostate_surgery_cohort")
+HIGHER, LOWER = (
+    1 - MEN.loc[MEN["tumour_stage"] == stage, "organ_confined"].to_numpy()
+    for stage in ("higher", "lower")
+)
+
+
+def tumour_spread(n, estimate, ends):
+    low, high = ends
+    return {"n_compared": n, "times_as_likely": estimate, "times_low": low, "times_high": high}
+
+
+def by_hand(first, second):
+    def answer(rng):
+        risks = [rng.choice(group, (1000, len(group))).mean(axis=1) for group in (first, second)]
+        ends = np.percentile(risks[0] / risks[1], [2.5, 97.5]).round(1)
+        return tumour_spread(len(first) + len(second), round(first.mean() / second.mean(), 2), ends)
+
+    return answer
+
+
+right("tumour_spread")(by_hand(HIGHER, LOWER))
+wrong("tumour_spread", "Which code means")(by_hand(1 - HIGHER, 1 - LOWER))
+wrong("tumour_spread", "upside down")(by_hand(LOWER, HIGHER))
+wrong("tumour_spread", "neither group")(
+    by_hand(HIGHER, 1 - MEN.query("tumour_stage != 'higher'")["organ_confined"].to_numpy())
+)
+wrong("tumour_spread", "any column")(
+    by_hand(*(1 - rows["organ_confined"] for _, rows in MEN.dropna().groupby("tumour_stage")))
+)
+
+
+@right("tumour_spread")
+def _(rng):
+    result = stats.contingency.relative_risk(HIGHER.sum(), len(HIGHER), LOWER.sum(), len(LOWER))
+    estimate = round(result.relative_risk, 1)
+    return tumour_spread(len(HIGHER) + len(LOWER), estimate, result.confidence_interval())
+
+
+@right("tumour_spread")
+def _(rng):
+    method = rng.choice(["BCa", "percentile", "basic"])
+    result = stats.bootstrap(
+        (HIGHER, LOWER), hp.risk_ratio, n_resamples=2000, method=method, rng=rng
+    )
+    n = len(HIGHER) + len(LOWER)
+    return tumour_spread(n, hp.risk_ratio(HIGHER, LOWER), result.confidence_interval)
