@@ -5,9 +5,12 @@ import pandas as pd
 from scipy import stats
 
 import helpers as hp
+from helpers.teaching.hidden_truths import hidden_truth
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
@@ -53,36 +56,6 @@ possible_shuffle_letter = choice(
     c="The trial treated two patients, so each shuffle must also treat two.",
     d="Under the null hypothesis each patient's stay is fixed. Only the groups change.",
 )
-
-
-@check
-def shuffled_difference(answer: Answer, rng: Generator) -> None:
-    # With one value that isn't zero, a shuffle has only two possible results.
-    n_first = int(rng.integers(3, 6))
-    n_second = int(rng.integers(9, 14))
-    value = rng.uniform(50, 90)
-    first = value * np.eye(n_first)[0]
-    found = np.array([number(answer(first, np.zeros(n_second), rng)) for _ in range(150)])
-    need(
-        np.ptp(found) > 1e-9,
-        "The difference never changes. Join the two groups before you shuffle, and don't reseed.",
-    )
-    need(
-        len(np.unique(found.round(6))) == 2,
-        "A shuffle uses every value exactly once. Cut both groups from the same shuffle.",
-    )
-    compare(
-        [found.min(), found.max()],
-        [-value / n_second, value / n_first],
-        mistakes={
-            "The sign is reversed. Take the first group minus the second.": [
-                -value / n_first,
-                value / n_second,
-            ]
-        },
-        otherwise="Cut the shuffled values into groups of the original sizes, and take means.",
-    )
-    uses_rng(lambda own: answer(first, np.zeros(n_second), own), rng)
 
 
 p_by_eye = reading(
@@ -152,76 +125,6 @@ which_shuffle_letter = choice(
     b="Every patient had both creams, so the trial had no groups of patients.",
     c="That is a bootstrap. It is centred on the estimate, and gives an interval.",
     d="That repeats what the trial's own coin did. It flips the sign of each patient's difference.",
-)
-
-
-@check
-def shuffle_test(answer: Answer, rng: Generator) -> None:
-    seen = []
-
-    def spread_gap(first: np.ndarray, second: np.ndarray) -> float:
-        seen.append((np.array(first), np.array(second)))
-        return float(np.std(second) - np.std(first))
-
-    def mean_gap(first: np.ndarray, second: np.ndarray) -> float:
-        return float(sum(first) / len(first) - sum(second) / len(second))
-
-    wide, narrow = np.resize([-100, 100], 20) + rng.random(20), rng.random(26)
-    found, pooled = number(answer(wide, narrow, spread_gap, 19, rng)), np.sort([*wide, *narrow])
-    need(seen, "Call the `statistic` that you are given.")
-    need(
-        all((len(a), len(b)) == (20, 26) for a, b in seen),
-        "Each shuffle must give two groups of the original sizes, in the original order.",
-    )
-    need(
-        all(np.array_equal(np.sort([*a, *b]), pooled) for a, b in seen),
-        "A shuffle uses every value exactly once. Draw without replacement, and take both groups "
-        "from the same shuffle.",
-    )
-    dealt = {frozenset(a.tolist()) for a, _ in seen}
-    need(len(dealt) > 1, "No value ever changes group. Pool the two groups before you shuffle.")
-    need(len(dealt) > 2, "Every shuffle is the same. Shuffle inside the loop, and don't reseed.")
-    is_doubled = found > 0.075  # the smallest p-value shows which rule the answer uses
-    _judge_floor(
-        found,
-        "A very negative statistic should get the smallest possible p-value. Double the smaller "
-        "tail, or take distances from zero, for the data as well as for the shuffles.",
-        times=2 if is_doubled else 1,
-    )
-    # Every shuffle of these is exactly as far from zero as the data, half of them on each side.
-    all_tied = number(answer(np.eye(8)[0], np.zeros(8), mean_gap, 39, rng))
-    need(all_tied > 2 / 39, TIES)
-    need(is_doubled or all_tied == 1, ONE_TAIL)
-    need(
-        number(answer(np.zeros(8), np.zeros(8), mean_gap, 19, rng)) <= 1,
-        "A p-value can't be above 1. If twice the smaller tail is more than that, return 1.",
-    )
-    # Whenever the outlier changes group, the gap is larger than the data's, with the other sign.
-    # On their own side the data are the most extreme split, so the two rules differ widely.
-    first, second, b = rng.random(7), np.append(2 + rng.random(8), 1000), 400
-    right = len(first) / (len(first) + len(second))
-    for sign in 1, -1:
-        found = number(answer(sign * first, sign * second, mean_gap, b, rng))
-        if is_doubled:
-            need(found < 0.04, "Count each tail, and double whichever is smaller.")
-        else:
-            compare(
-                found,
-                right,
-                _room(right, b),
-                mistakes={ONE_TAIL: 0},
-                otherwise="Count the shuffles at least as far from zero as the data.",
-            )
-    uses_rng(lambda own: answer(wide, narrow, mean_gap, 5, own), rng)
-
-
-baseline_difference_letter = choice(
-    "7e1c84",
-    a="Chance alone made the arms, so the null hypothesis is true. Each statistic that you "
-    "try is another chance to reject it.",
-    b="Bilirubin was measured before anyone was treated.",
-    c="Even with perfect random assignment, about one comparison in twenty is significant.",
-    d="When the groups are exchangeable, the test is valid for any statistic and any shape.",
 )
 
 
@@ -419,3 +322,111 @@ cause_or_population_letter = choice(
     d="Random assignment supports the cause. With no random sample, we must judge how far "
     "the result carries.",
 )
+
+
+@blank_page
+def small_survey(chance_of_call: float) -> None:
+    n_high = stats.binom(20, 0.3)
+    among(
+        chance_of_call,
+        [n_high.sf(7)],
+        0.07,  # five Monte Carlo errors of 1,000 surveys, and rounding
+        mistakes={
+            "An estimate of exactly 40%, which is 8 of 20, counts. So does any higher one.": (
+                n_high.sf(8)
+            ),
+            "That is the chance that her estimate is under 40%.": n_high.cdf(7),
+        },
+        otherwise="Picture many surveys of 20 adults from this city. In what proportion of them "
+        "do 8 or more have high blood pressure?",
+    )
+
+
+@hidden_truth(
+    quantity="change in mean pressure (mmHg)",
+    truths=(-3, -1.5),
+    widest=1.5,
+    too_narrow="The study has 50 independent patients, and not 100. If you resample, the spread "
+    "of the replicates needs no dividing.",
+    too_wide="One patient's two eyes are alike, so compare each eye with that patient's other eye. "
+    "Only the column `patient` says which rows belong together: their order doesn't. The interval "
+    "is for the mean change, and needn't hold single patients' changes.",
+    too_high="The question is about a difference between two pressures: new minus usual, in mmHg.",
+    too_low="Take the pressure with the new drops minus that with the usual drops, in mmHg.",
+)
+def pressure_change(truth: float, rng: Generator) -> pd.DataFrame:
+    n = 50
+    is_treated = np.repeat([True, False], n)
+    own_level = np.tile(rng.normal(24, 3.5, n), 2)
+    pressure = own_level + truth * is_treated + rng.normal(0, 1.4, 2 * n)
+    eyes = pd.DataFrame(
+        {
+            "patient": np.tile(np.arange(1, n + 1), 2),
+            "drops": np.where(is_treated, "new", "usual"),
+            "pressure_mmhg": pressure.round(1),
+        }
+    )
+    return eyes.sample(frac=1, random_state=rng, ignore_index=True)
+
+
+@blank_page
+def streptomycin(
+    extra_improved: float, improved_low: float, improved_high: float, death_p: float
+) -> None:
+    risks = hp.load_data("streptomycin_trial").groupby("treatment")["improved"].mean()
+    treated = risks["streptomycin"]
+    control = risks["bed_rest"]
+    among(
+        extra_improved,
+        [treated - control],
+        0.006,
+        mistakes={
+            "That is the treated patients' proportion alone. The question compares two arms.": (
+                treated
+            ),
+            "That is a ratio. The question asks for one proportion minus the other.": (
+                treated / control
+            ),
+        },
+        otherwise="`extra_improved` should be the proportion of all the streptomycin patients who "
+        "improved, minus the same for bed rest. Keep those who died, and give two decimals.",
+    )
+    # Newcombe's and Wald's intervals, and the percentile and basic ones from 50,000 resamples.
+    valid = [(0.175, 0.518), (0.187, 0.541), (0.181, 0.534), (0.194, 0.547)]
+    among(
+        [improved_low, improved_high],
+        valid,
+        0.045,
+        mistakes={
+            "Your interval is for the treated patients' proportion alone. The question compares "
+            "two arms.": (0.56, 0.81),
+            "Your interval is centred on zero. Mixing the arms shows what chance alone would give. "
+            "For an interval, keep each patient in their own arm.": (-0.19, 0.19),
+            "That interval is far too narrow. The spread of the replicates needs no dividing.": (
+                extra_improved,
+                extra_improved,
+            ),
+        },
+        otherwise="The estimate is right, but the interval isn't. Resample each arm on its own, "
+        "at its own size, and keep the middle 95% of the differences.",
+    )
+    need(0 <= death_p <= 1, "`death_p` should be a p-value, between 0 and 1.")
+    need(death_p > 0, ADD_ONE)
+    # Exact tests and chi-squared give 0.007 to 0.014. Only about six of 1,000 shuffles land in the
+    # tail, so the limits must leave much room for Monte Carlo error.
+    need(
+        death_p > 0.0015,
+        "`death_p` is too small. Test the deaths, and not the improvements. Count the shuffles "
+        "that tie with the data, and allow for both directions.",
+    )
+    need(
+        death_p < 0.3,
+        "`death_p` is far too large. Resamples that keep the arms apart gather around the "
+        "estimate, so they can't show what chance alone gives. Mix the arms, and double the "
+        "smaller tail.",
+    )
+    need(
+        death_p < 0.045,
+        "`death_p` is too large. Compare the two arms' risks of death, with all 107 patients and "
+        "at least 1,000 shuffles.",
+    )

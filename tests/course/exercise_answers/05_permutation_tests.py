@@ -31,34 +31,6 @@ def by_helpers(alternative):
     return test
 
 
-def by_labels(count, deal=lambda labels, rng: rng.permutation(labels)):
-    def test(first, second, statistic, b, rng):
-        pooled = np.append(first, second)
-        deals = [deal(np.arange(len(pooled)) < len(first), rng) for _ in range(b)]
-        null = np.array([statistic(pooled[d], pooled[~d]) for d in deals])
-        return count(null, statistic(first, second))
-
-    return test
-
-
-right("shuffle_test")(by_helpers("absolute"))
-right("shuffle_test")(by_labels(absolute))
-right("shuffle_test")(by_helpers("two-sided"))
-right("shuffle_test")(by_labels(lambda null, seen: min(1, doubled(null, seen))))
-wrong("shuffle_test", "above 1")(by_labels(doubled))
-wrong("shuffle_test", "one tail")(by_labels(lambda null, seen: doubled(null, seen) / 2))
-wrong("shuffle_test", "is smaller")(by_labels(lambda null, t: min(1, 2 * added(null <= t))))
-wrong("shuffle_test", "is smaller")(by_labels(lambda null, t: min(1, 2 * absolute(null, t))))
-wrong("shuffle_test", "Ties")(by_labels(lambda null, t: 2 * min(added(null < t), added(null > t))))
-wrong("shuffle_test", "Ties")(by_labels(lambda null, seen: added(abs(null) > abs(seen))))
-wrong("shuffle_test", "as zero")(by_labels(lambda null, seen: np.mean(abs(null) >= abs(seen))))
-wrong("shuffle_test", "for the data as well")(by_labels(lambda null, t: added(abs(null) >= t)))
-wrong("shuffle_test", "original sizes")(by_labels(absolute, lambda x, rng: rng.choice(x, len(x))))
-wrong("shuffle_test", "one tail")(
-    by_labels(lambda null, seen: added(null <= seen if seen < 0 else null <= abs(seen)))
-)
-
-
 @right("shuffle_within")
 def _(labels, hospital, rng):
     return pd.Series(labels).groupby(hospital).transform(rng.permutation)
@@ -160,42 +132,10 @@ wrong("hypertension_test", "one tail")(compared(welch, "less"))
 wrong("hypertension_test", "sign is reversed")(compared(welch, "absolute", (0, 1)))
 
 
-@wrong("shuffle_test", "one tail")
-def _(first, second, statistic, b, rng):
-    pooled = np.append(first, second)
-    null = [statistic(*np.split(rng.permutation(pooled), [len(first)])) for _ in range(b)]
-    return added(np.array(null) >= abs(statistic(first, second)))
-
-
 @right("sex_test")
 def _(table, b, rng):
     means = table.groupby(["sex", "child"]).distance_mm.mean()
     return hp.permutation_test(means["male"], means["female"], n_resamples=b, rng=rng).pvalue
-
-
-@right("shuffled_difference")
-def _(first, second, rng):
-    pooled = np.append(first, second)
-    is_first = rng.permutation(len(pooled)) < len(first)
-    return pooled[is_first].mean() - pooled[~is_first].mean()
-
-
-@wrong("shuffled_difference", "Join the two groups")
-def _(first, second, rng):
-    return rng.permutation(first).mean() - rng.permutation(second).mean()
-
-
-@wrong("shuffled_difference", "same shuffle")
-def _(first, second, rng):
-    pooled = np.append(first, second)
-    n = len(first)
-    return rng.permutation(pooled)[:n].mean() - rng.permutation(pooled)[n:].mean()
-
-
-@wrong("shuffled_difference", "original sizes")
-def _(first, second, rng):
-    shuffled = rng.permutation(np.append(first, second))
-    return shuffled[:7].mean() - shuffled[7:].mean()
 
 
 @right("flipped_means")
@@ -211,3 +151,158 @@ def _(gains, n_flips, rng):
 @wrong("flipped_means", "only its sign")
 def _(gains, n_flips, rng):
     return rng.choice(np.append(gains, -gains), (n_flips, len(gains))).mean(axis=1)
+
+
+right("small_survey")(lambda rng: {"chance_of_call": round(stats.binom.sf(7, 20, 0.3), 2)})
+
+
+def survey_estimates(rng):
+    city = np.repeat([1, 0], [30_000, 70_000])
+    return rng.choice(city, (1000, 20)).mean(axis=1)
+
+
+right("small_survey")(lambda rng: {"chance_of_call": np.mean(survey_estimates(rng) >= 0.4)})
+wrong("small_survey", "exactly 40%")(
+    lambda rng: {"chance_of_call": np.mean(survey_estimates(rng) > 0.4)}
+)
+wrong("small_survey", "under 40%")(
+    lambda rng: {"chance_of_call": np.mean(survey_estimates(rng) < 0.4)}
+)
+
+
+def by_patient(study):
+    return study.pivot(index="patient", columns="drops", values="pressure_mmhg")
+
+
+def by_row(study):
+    return [study["pressure_mmhg"][study["drops"] == name].to_numpy() for name in ("new", "usual")]
+
+
+@right("pressure_change")
+def _(study, n_resamples, rng):
+    eyes = by_patient(study)
+    return stats.ttest_rel(eyes["new"], eyes["usual"]).confidence_interval()
+
+
+@right("pressure_change")
+def _(study, n_resamples, rng):
+    eyes = by_row(study.sort_values("patient"))
+    options = {"paired": True, "n_resamples": n_resamples, "rng": rng}
+    return hp.bootstrap(*eyes, statistic=hp.mean_difference, **options).interval()
+
+
+@right("pressure_change")
+def _(study, n_resamples, rng):
+    eyes = by_patient(study)
+    changes = (eyes["new"] - eyes["usual"],)
+    return stats.bootstrap(changes, np.mean, n_resamples=n_resamples, rng=rng).confidence_interval
+
+
+@wrong("pressure_change", "two eyes are alike")
+def _(study, n_resamples, rng):
+    return stats.ttest_ind(*by_row(study), equal_var=False).confidence_interval()
+
+
+@wrong("pressure_change", "their order doesn't")
+def _(study, n_resamples, rng):
+    return stats.ttest_rel(*by_row(study)).confidence_interval()
+
+
+@wrong("pressure_change", "between two pressures")
+def _(study, n_resamples, rng):
+    return stats.ttest_1samp(by_patient(study)["new"], 0).confidence_interval()
+
+
+@wrong("pressure_change", "sign is reversed")
+def _(study, n_resamples, rng):
+    eyes = by_patient(study)
+    return stats.ttest_rel(eyes["usual"], eyes["new"]).confidence_interval()
+
+
+@wrong("pressure_change", "no dividing")
+def _(study, n_resamples, rng):
+    changes = np.subtract(*by_row(study.sort_values("patient")))
+    error = rng.choice(changes, (n_resamples, 50)).mean(axis=1).std() / np.sqrt(50)
+    return changes.mean() - 2 * error, changes.mean() + 2 * error
+
+
+TRIAL = hp.load_data("streptomycin_trial")
+ARMS = [TRIAL[TRIAL["treatment"] == name] for name in ("streptomycin", "bed_rest")]
+IMPROVED = [arm["improved"].to_numpy() for arm in ARMS]
+DIED = [(arm["outcome_6_months"] == "death").to_numpy(int) for arm in ARMS]
+
+
+def resampled_risks(arm, rng):
+    return rng.choice(arm, (1000, len(arm))).mean(axis=1)
+
+
+def resampled_gaps(arms, rng):
+    return resampled_risks(arms[0], rng) - resampled_risks(arms[1], rng)
+
+
+def shuffled_gaps(arms, rng):
+    rows = rng.permuted(np.tile(np.concatenate(arms), (1000, 1)), axis=1)
+    return rows[:, :55].mean(axis=1) - rows[:, 55:].mean(axis=1)
+
+
+def streptomycin(ends=(0.18, 0.52), p=0.013, estimate=None):
+    low, high = ends
+    return {
+        "extra_improved": hp.mean_difference(*IMPROVED) if estimate is None else estimate,
+        "improved_low": low,
+        "improved_high": high,
+        "death_p": p,
+    }
+
+
+@right("streptomycin")
+def _(rng):
+    ends = np.percentile(resampled_gaps(IMPROVED, rng), [2.5, 97.5]).round(2)
+    p = doubled(shuffled_gaps(DIED, rng), hp.mean_difference(*DIED))
+    return streptomycin(ends, round(p, 3), round(hp.mean_difference(*IMPROVED), 2))
+
+
+@right("streptomycin")
+def _(rng):
+    method = rng.choice(["BCa", "percentile", "basic"])
+    result = stats.bootstrap(IMPROVED, hp.mean_difference, method=method, rng=rng)
+    p = stats.fisher_exact([np.bincount(arm) for arm in DIED]).pvalue
+    return streptomycin(result.confidence_interval, p)
+
+
+@right("streptomycin")
+def _(rng):
+    error = np.sqrt(sum(arm.var() / len(arm) for arm in IMPROVED))
+    ends = stats.norm.interval(0.95, hp.mean_difference(*IMPROVED), error)
+    test = stats.chi2_contingency([np.bincount(arm) for arm in DIED], correction=False)
+    return streptomycin(ends, test.pvalue)
+
+
+@wrong("streptomycin", "proportion alone")
+def _(rng):
+    return streptomycin(np.percentile(resampled_risks(IMPROVED[0], rng), [2.5, 97.5]))
+
+
+@wrong("streptomycin", "centred on zero")
+def _(rng):
+    return streptomycin(np.percentile(shuffled_gaps(IMPROVED, rng), [2.5, 97.5]))
+
+
+@wrong("streptomycin", "That is a ratio")
+def _(rng):
+    return streptomycin(estimate=hp.risk_ratio(*IMPROVED))
+
+
+@wrong("streptomycin", "100 times too large")
+def _(rng):
+    return streptomycin((18, 52), estimate=36)
+
+
+@wrong("streptomycin", "not the improvements")
+def _(rng):
+    return streptomycin(p=hp.permutation_test(*IMPROVED).pvalue)
+
+
+@wrong("streptomycin", "keep the arms apart")
+def _(rng):
+    return streptomycin(p=absolute(resampled_gaps(DIED, rng), hp.mean_difference(*DIED)))
