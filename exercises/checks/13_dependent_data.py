@@ -1,14 +1,19 @@
 """Checks for the exercises on dependent data."""
 
 from functools import partial
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
+import helpers as hp
+from helpers.teaching.hidden_truths import hidden_truth
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
@@ -39,22 +44,6 @@ what_to_resample_letter = choice(
     d="Blocks suit a series. These data have ready-made clusters, and blocks would cut across "
     "them.",
 )
-
-
-@check
-def patient_means(answer: Answer, rng: Generator) -> None:
-    sizes = rng.permutation([3, 4, 5, 6, 8])
-    positions = rng.permutation(np.repeat(np.arange(5), sizes))
-    values = rng.normal(120, 15, len(positions))
-    totals = np.bincount(positions, values)
-    found = numbers(answer(values, 101 + 3 * positions))
-    need(found.shape == (5,), "Return one number for each patient, not for each row or for all.")
-    compare(
-        found,
-        totals / sizes,
-        mistakes={"Those are totals. Divide each by the patient's number of values.": totals},
-        otherwise="Take the mean of each patient's own rows, in the order of np.unique(patients).",
-    )
 
 
 @check
@@ -339,3 +328,88 @@ def volatility_errors(answer: Answer, rng: Generator) -> None:
         "of the resamples' standard deviations.",
     )
     uses_rng(lambda own: answer(closes, [4], 20, own), rng)
+
+
+@blank_page
+def ankle_lottery(lottery_chance: float) -> None:
+    days = [6, 8, 11, 14, 21, 9, 12, 15, 19, 25]
+    gaps = np.array([2 * sum(group) - sum(days) for group in combinations(days, 5)])
+    exact = np.mean(np.abs(gaps) >= abs(gaps[0]))
+    among(
+        lottery_chance,
+        [exact],
+        0.08,  # five Monte Carlo errors of 1,000 lotteries, and rounding
+        mistakes={
+            "That counts one direction only. A lottery could favour either group.": exact / 2,
+            "That is too high. Let any patient fall into either group, and count the lotteries "
+            "whose means are at least 4 days apart.": 0.58,
+        },
+        otherwise="Deal the same ten patients into two groups of five, many times. How often are "
+        "the means at least 4 days apart?",
+    )
+
+
+@hidden_truth(
+    quantity="change in the mean time to heal (days)",
+    truths=(-11, -6),
+    widest=10,
+    too_narrow="Patients of one clinic are alike, and they all got the same dressing. How many "
+    "independent cases does the study have?",
+    too_wide="The interval is for a difference between two means. It needn't hold the differences "
+    "between single patients or single clinics.",
+    too_high="Compare the mean time with the new dressing and the mean time with the old one. "
+    "Keep the two arms apart.",
+    too_low="Compare the mean time with the new dressing and the mean time with the old one, in "
+    "days.",
+)
+def dressing_effect(truth: float, rng: Generator) -> pd.DataFrame:
+    clinic = np.repeat(np.arange(48), rng.integers(10, 21, 48))
+    is_new = (rng.permutation(48) < 24)[clinic]
+    days = rng.normal(45, 6, 48)[clinic] + rng.gamma(9, 3, len(clinic)) + truth * is_new
+    return pd.DataFrame(
+        {
+            "clinic": clinic + 1,
+            "dressing": np.where(is_new, "new", "old"),
+            "days_to_heal": days.round().astype(int),
+        }
+    )
+
+
+@blank_page
+def long_appointments(long_share: float, long_low: float, long_high: float) -> None:
+    counts = hp.load_data("polyps_trial").filter(like="polyps_")
+    complete = counts.dropna().to_numpy()
+    share = np.mean(complete >= 25)
+    among(
+        long_share,
+        [share],
+        0.005,
+        mistakes={
+            "That includes the two patients with no last count. Leave out all their "
+            "examinations.": np.sum(counts.to_numpy() >= 25) / counts.count().sum(),
+            "That counts the missing examinations as short ones. Leave out the two patients with "
+            "no last count.": np.mean(counts.to_numpy() >= 25),
+            "That is the proportion of patients with any long examination. The question counts "
+            "examinations.": np.mean(complete.max(axis=1) >= 25),
+            "That counts only examinations with more than 25 polyps. Include those with exactly "
+            "25.": np.mean(complete > 25),
+        },
+        otherwise="`long_share` should be the proportion of the 60 examinations that found 25 "
+        "polyps or more.",
+    )
+    # The percentile, expanded, BCa and studentized intervals from 100,000 resamples of patients,
+    # and the t interval of the patients' own proportions.
+    valid = [(0.217, 0.617), (0.2, 0.633), (0.233, 0.633), (0.208, 0.656), (0.197, 0.637)]
+    among(
+        [long_low, long_high],
+        valid,
+        0.05,
+        mistakes={
+            "Your interval treats the 60 examinations as independent. One patient's counts are "
+            "alike, and the trial recruited only 20 patients.": (0.295, 0.545),
+            "That interval is far too narrow. The patients are the cases, and the spread of the "
+            "replicates needs no dividing.": (share - 0.03, share + 0.03),
+        },
+        otherwise="The estimate is right, but the interval isn't. Let each of the 20 patients be "
+        "one case, with all three of their examinations.",
+    )

@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 import helpers as hp
 from tests.course.exercise_answers import right, wrong
@@ -143,10 +144,142 @@ def _(closes, lengths, b, rng):
     return errors_of(100 * np.diff(np.log(closes)), lengths, b, rng)
 
 
-def by_patient(values, patients):
-    return pd.Series(values).groupby(patients)
+ANKLES = np.array([6, 8, 11, 14, 21, 9, 12, 15, 19, 25])
 
 
-right("patient_means")(lambda *given: by_patient(*given).mean())
-wrong("patient_means", "totals")(lambda *given: by_patient(*given).sum())
-wrong("patient_means", "not for each row")(lambda *given: by_patient(*given).transform("mean"))
+def lottery(rng, alternative="two-sided", n_resamples=1000):
+    result = stats.permutation_test(
+        (ANKLES[:5], ANKLES[5:]),
+        lambda first, second, axis: first.mean(axis) - second.mean(axis),
+        alternative=alternative,
+        n_resamples=n_resamples,
+        rng=rng,
+    )
+    return {"lottery_chance": result.pvalue}
+
+
+right("ankle_lottery")(lottery)
+wrong("ankle_lottery", "one direction")(lambda rng: lottery(rng, "less"))
+
+
+@right("ankle_lottery")
+def _(rng):
+    dealt = rng.permuted(np.tile(ANKLES, (1000, 1)), axis=1)
+    gaps = dealt[:, :5].mean(axis=1) - dealt[:, 5:].mean(axis=1)
+    return {"lottery_chance": np.mean(np.abs(gaps) >= 4).round(2)}
+
+
+@right("ankle_lottery")
+def _(rng):
+    return {"lottery_chance": stats.ttest_ind(ANKLES[:5], ANKLES[5:]).pvalue}
+
+
+@wrong("ankle_lottery", "either group, and count")
+def _(rng):
+    gaps = rng.choice(ANKLES[:5], (2000, 5)) - rng.choice(ANKLES[5:], (2000, 5))
+    return {"lottery_chance": np.mean(np.abs(gaps.mean(axis=1)) >= 4)}
+
+
+def arms(table):
+    return [table["days_to_heal"][table["dressing"] == arm].to_numpy() for arm in ("new", "old")]
+
+
+def clinic_means(study):
+    return arms(study.groupby(["clinic", "dressing"], as_index=False).mean())
+
+
+@right("dressing_effect")
+def _(study, n_resamples, rng):
+    return stats.ttest_ind(*clinic_means(study), equal_var=False).confidence_interval()
+
+
+@right("dressing_effect")
+def _(study, n_resamples, rng):
+    clinics = study.groupby(["dressing", "clinic"])["days_to_heal"].agg(["sum", "size"])
+    new, old = (
+        rng.choice(clinics.loc[arm].to_numpy(), (n_resamples, 24)).sum(axis=1)
+        for arm in ("new", "old")
+    )
+    return np.percentile(new[:, 0] / new[:, 1] - old[:, 0] / old[:, 1], [2.5, 97.5])
+
+
+@right("dressing_effect")
+def _(study, n_resamples, rng):
+    return hp.bootstrap(
+        study["days_to_heal"].to_numpy(),
+        (study["dressing"] == "new").to_numpy(int),
+        statistic=lambda days, new: days[new == 1].mean() - days[new == 0].mean(),
+        paired=True,
+        scheme=hp.Clusters(study["clinic"]),
+        n_resamples=n_resamples,
+        rng=rng,
+    ).interval()
+
+
+@wrong("dressing_effect", "Patients of one clinic are alike")
+def _(study, n_resamples, rng):
+    return stats.ttest_ind(*arms(study), equal_var=False).confidence_interval()
+
+
+@wrong("dressing_effect", "single clinics")
+def _(study, n_resamples, rng):
+    return np.percentile(np.subtract.outer(*clinic_means(study)), [2.5, 97.5])
+
+
+@wrong("dressing_effect", "sign is reversed")
+def _(study, n_resamples, rng):
+    return stats.ttest_ind(*clinic_means(study)[::-1]).confidence_interval()
+
+
+COUNTS = hp.load_data("polyps_trial").filter(like="polyps_")
+IS_LONG = (COUNTS.dropna() >= 25).to_numpy(int)
+
+
+def appointments(ends, estimate=None):
+    low, high = ends
+    estimate = IS_LONG.mean() if estimate is None else estimate
+    return {"long_share": estimate, "long_low": low, "long_high": high}
+
+
+@right("long_appointments")
+def _(rng):
+    patients = hp.Clusters(np.repeat(np.arange(20), 3))
+    result = hp.bootstrap(IS_LONG.ravel(), statistic=np.mean, scheme=patients, rng=rng)
+    return appointments(result.interval())
+
+
+@right("long_appointments")
+def _(rng):
+    ends = stats.ttest_1samp(IS_LONG.mean(axis=1), 0).confidence_interval()
+    return appointments(np.round(ends, 2), IS_LONG.mean().round(2))
+
+
+@right("long_appointments")
+def _(rng):
+    method = rng.choice(["BCa", "percentile", "basic"])
+    shares = IS_LONG.mean(axis=1)
+    result = stats.bootstrap([shares], np.mean, method=method, n_resamples=1000, rng=rng)
+    return appointments(result.confidence_interval)
+
+
+@wrong("long_appointments", "as independent")
+def _(rng):
+    return appointments(stats.binomtest(IS_LONG.sum(), 60).proportion_ci(method="wilson"))
+
+
+@wrong("long_appointments", "as independent")
+def _(rng):
+    shares = rng.choice(IS_LONG.ravel(), (2000, 60)).mean(axis=1)
+    return appointments(np.percentile(shares, [2.5, 97.5]))
+
+
+@wrong("long_appointments", "as short ones")
+def _(rng):
+    shares = (COUNTS >= 25).mean(axis=1)
+    return appointments(stats.ttest_1samp(shares, 0).confidence_interval(), shares.mean())
+
+
+@wrong("long_appointments", "any long examination")
+def _(rng):
+    ever = IS_LONG.max(axis=1)
+    return appointments(stats.binomtest(ever.sum(), 20).proportion_ci(), ever.mean())
