@@ -8,6 +8,8 @@ import helpers as hp
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
@@ -49,26 +51,6 @@ halve_the_effect_letter = choice(
     d="The standard error must be halved too, and it falls with the square root of the "
     "number of patients.",
 )
-
-
-@check
-def power_of(answer: Answer, rng: Generator) -> None:
-    bell = stats.norm.ppf((np.arange(4000) + 0.5) / 4000)
-    error = rng.uniform(3, 12)
-    for z in rng.uniform(2.2, 2.8), -rng.uniform(1.1, 1.5):
-        compare(
-            share(answer(error * rng.permutation(bell), error * (z + rng.permutation(bell)))),
-            normal_power(z),
-            0.005,  # allows any convention for a percentile
-            mistakes={
-                "Take the critical values from one world, and count in the other.": 0.05,
-                "That is the proportion of studies that miss the effect.": 1 - normal_power(z),
-                "Each tail should hold 2.5% of the world with no effect.": normal_power(z, 1.645),
-                "An effect can be negative. Count beyond both critical values.": 0,
-            },
-            otherwise="Count the studies with the effect that lie outside the middle 95% of "
-            "those with none.",
-        )
 
 
 size_by_eye = reading(
@@ -132,30 +114,6 @@ small_and_significant_letter = choice(
     d="Low power doesn't raise the rate of false rejections above 5%. It makes real effects"
     " look too large.",
 )
-
-
-@check
-def one_trial(answer: Answer, rng: Generator) -> None:
-    pilot = rng.uniform(20, 40) + np.cumsum(rng.uniform(1, 5, 5))
-    effect = rng.uniform(2, 6)
-    drawn = np.unique(numbers(answer(pilot, effect, 200, rng), 200).round(9))
-    need(len(drawn) == len(pilot), "Draw the patients from the pilot's noise, with replacement.")
-    compare(
-        drawn.mean(),
-        effect,
-        mistakes={
-            "The pilot's own effect is still there. Subtract its mean.": pilot.mean() + effect,
-            "The effect is missing. Add it to the noise.": 0,
-        },
-        otherwise="Centre the pilot on zero, stretch it, and only then add the effect.",
-    )
-    compare(
-        drawn.std(),
-        pilot.std(ddof=1),
-        mistakes={"The noise isn't stretched for the size of the pilot.": pilot.std()},
-        otherwise="Stretch by the square root of m / (m - 1), where m is the pilot's size.",
-    )
-    uses_rng(lambda own: answer(pilot, effect, 5, own), rng)
 
 
 @check
@@ -393,3 +351,88 @@ why_baseline_helps_letter = choice(
     b="Each child still gives one value to the test.",
     c="Both plans were for the same effect of 1 mm.",
 )
+
+
+fall_score_letter = choice(
+    "959e90",
+    a="The 20 were held out from the fitting. But their falls had already helped to pick the six "
+    "facts.",
+    b="Among 200 facts, some match these 80 residents by chance. Every step that looks at the "
+    "outcome must leave out the residents who test the score.",
+    c="A test on few residents is noisy. That doesn't make it more likely to understate how good "
+    "the score is.",
+    d="The six are the best of 200, and that search can fit a great deal of noise.",
+)
+
+
+@blank_page
+def walking_audit(alarm_rate: float, honest_power: float) -> None:
+    # Each rate is from 200,000 simulated trials. The margins are five Monte Carlo errors of 1,000.
+    among(
+        alarm_rate,
+        [0.19],
+        0.07,
+        mistakes={
+            "That is the rate that a sound simulation gives. `alarm_rate` is for the plan's own "
+            "function, unchanged.": 0.05,
+            "That is the plan's claimed power. A useless programme has a gain of zero.": 0.87,
+        },
+        otherwise="For `alarm_rate`, call `walking_power` with no gain and 25 patients a group.",
+    )
+    among(
+        honest_power,
+        [0.4, 0.42, 0.41],  # with the stretch, without it, and by the formula for normal data
+        0.08,
+        mistakes={
+            "That is still the plan's claim. How far apart are the two groups before the gain is "
+            "added?": 0.87,
+            "That is the power for the pilot's own difference. Take only the noise from the "
+            "pilot, and add the gain that matters.": 0.19,
+            "That is the rate with no gain. Now add the 30 metres.": 0.05,
+        },
+        otherwise="`alarm_rate` is right. For `honest_power`, the two simulated populations must "
+        "differ by exactly 30 metres.",
+    )
+
+
+@blank_page
+def intubation_plan(useless_rate: float, draft_power: float, enough_patients: float) -> None:
+    # Each rate is from 10,000 simulated trials. The margins are five Monte Carlo errors of 1,000.
+    among(
+        useless_rate,
+        [0.05],
+        0.035,
+        mistakes={
+            "The two simulated groups still differ. With equally fast instruments, both come from "
+            "the standard group's times.": 0.99,
+            "No trial is significant. Draw each group afresh, on its own, with replacement.": 0,
+        },
+        otherwise="For `useless_rate`, draw two groups of 40 from the pilot, and change neither.",
+    )
+    among(
+        draft_power,
+        [0.53, 0.55],  # by the formula for normal data, and by resampling
+        0.08,
+        mistakes={
+            "That is the power of a test of the times themselves. The protocol compares their "
+            "logarithms.": 0.39,
+            "That is the power with 20 patients a group. The protocol has 40 in each.": 0.31,
+            "That is the power of a test of one group against a known mean. The trial has two "
+            "groups, and both are noisy.": 0.82,
+            "The effect is too large. Multiply the standard group's times by 0.8, and only then "
+            "take logarithms.": 1,
+        },
+        otherwise="For `draft_power`, draw two groups of 40 from the pilot, cut one group's times "
+        "by 20%, and test the logarithms.",
+    )
+    among(
+        enough_patients,
+        [73, 80],  # where the power crosses 80%, and the next ten
+        13,  # the same error in the power, as a number of patients
+        mistakes={
+            "That is the total. Give the number in each group.": 152,
+            "That size suits a test of the times themselves, and not of their logarithms.": 110,
+        },
+        otherwise="Both rates are right. For `enough_patients`, try larger groups until the power "
+        "reaches 80%.",
+    )

@@ -1,5 +1,6 @@
 import numpy as np
 from scipy import stats
+from statsmodels.stats.power import TTestIndPower
 
 import helpers as hp
 from tests.course.exercise_answers import right, wrong
@@ -154,24 +155,108 @@ wrong("children_needed", "same child's at 12")(lambda *given: sizes_for(*given, 
 wrong("children_needed", "totals")(lambda *given: 2 * np.array(sizes_for(*given)))
 
 
-def beyond(cuts, values):
-    return np.mean((values < cuts[0]) | (values > cuts[1]))
-
-
-right("power_of")(lambda null, real: beyond(np.sort(null)[[100, -101]], real))
-wrong("power_of", "count in the other")(
-    lambda null, real: beyond(np.percentile(real, [2.5, 97.5]), real)
+EXERCISE = np.append(
+    [473, 255, 396, 349, 355, 366, 280, 365, 335, 534],
+    [387, 360, 363, 345, 326, 358, 399, 365, 422, 367],
 )
-wrong("power_of", "can be negative")(lambda null, real: np.mean(real > np.percentile(null, 97.5)))
-wrong("power_of", "Each tail")(lambda null, real: beyond(np.percentile(null, [5, 95]), real))
-
-
-@right("one_trial")
-def _(pilot, effect, n, rng):
-    return effect + pilot.std(ddof=1) * stats.zscore(pilot)[rng.integers(len(pilot), size=n)]
-
-
-wrong("one_trial", "own effect")(lambda pilot, effect, n, rng: rng.choice(pilot, n) + effect)
-wrong("one_trial", "isn't stretched")(
-    lambda pilot, effect, n, rng: rng.choice(pilot - pilot.mean(), n) + effect
+USUAL = np.append(
+    [349, 431, 377, 320, 337, 377, 452, 333, 334, 402],
+    [299, 331, 395, 379, 352, 384, 194, 403, 295, 257],
 )
+
+
+def significant(first, second, n, rng):
+    return np.mean(p_value([rng.choice(pilot, (1000, n)) for pilot in (first, second)]) <= 0.05)
+
+
+def audited(honest_power, rng):
+    return {"alarm_rate": significant(EXERCISE, USUAL, 25, rng), "honest_power": honest_power}
+
+
+@right("walking_audit")
+def _(rng):
+    return audited(significant(stretched(EXERCISE) + 30, stretched(USUAL), 25, rng), rng)
+
+
+@right("walking_audit")
+def _(rng):
+    moved = EXERCISE - EXERCISE.mean() + USUAL.mean() + 30
+    return audited(significant(moved, USUAL, 25, rng).round(2), rng)
+
+
+@right("walking_audit")
+def _(rng):
+    sd = np.sqrt((EXERCISE.var(ddof=1) + USUAL.var(ddof=1)) / 2)
+    return audited(TTestIndPower().power(30 / sd, 25, 0.05), rng)
+
+
+wrong("walking_audit", "still the plan's claim")(
+    lambda rng: audited(significant(stretched(EXERCISE) + 50, stretched(USUAL), 25, rng), rng)
+)
+wrong("walking_audit", "pilot's own difference")(
+    lambda rng: audited(significant(EXERCISE, USUAL, 25, rng), rng)
+)
+
+
+@wrong("walking_audit", "plan's own function")
+def _(rng):
+    noise = stretched(EXERCISE), stretched(USUAL)
+    alarm_rate = significant(*noise, 25, rng)
+    return {"alarm_rate": alarm_rate, "honest_power": significant(noise[0] + 30, noise[1], 25, rng)}
+
+
+TIMES = hp.load_data("laryngoscope_trial").groupby("laryngoscope")["intubation_seconds"]
+STANDARD = TIMES.get_group("standard").to_numpy()
+LOGS = np.log(STANDARD)
+CUT = np.log(0.8)
+
+
+def planned(power):
+    """`power` takes the factor by which times are multiplied, and the size of each group."""
+    enough = next(n for n in range(10, 300, 10) if power(0.8, n) >= 0.8)
+    return {"useless_rate": power(1, 40), "draft_power": power(0.8, 40), "enough_patients": enough}
+
+
+def by_drawing(rng):
+    return planned(lambda factor, n: significant(np.log(factor * STANDARD), LOGS, n, rng))
+
+
+def by_helpers(rng, n_groups=2):
+    def power(factor, n):
+        pilots = [LOGS] * n_groups
+        return hp.power_from_pilot(*pilots, effect=np.log(factor), n=n, rng=rng).power.iloc[0]
+
+    return planned(power)
+
+
+@right("intubation_plan")
+def by_formula(rng):
+    effect = CUT / LOGS.std(ddof=1)
+    return {
+        "useless_rate": 0.05,
+        "draft_power": TTestIndPower().power(effect, 40, 0.05),
+        "enough_patients": np.ceil(16 / effect**2),
+    }
+
+
+right("intubation_plan")(by_drawing)
+right("intubation_plan")(by_helpers)
+wrong("intubation_plan", "one group against")(lambda rng: by_helpers(rng, n_groups=1))
+wrong("intubation_plan", "times themselves")(
+    lambda rng: planned(lambda factor, n: significant(factor * STANDARD, STANDARD, n, rng))
+)
+wrong("intubation_plan", "effect is too large")(
+    lambda rng: planned(lambda factor, n: significant(factor * LOGS, LOGS, n, rng))
+)
+
+
+@wrong("intubation_plan", "still differ")
+def _(rng):
+    video = TIMES.get_group("video").to_numpy()
+    return planned(lambda factor, n: significant(np.log(factor * video), LOGS, n, rng))
+
+
+@wrong("intubation_plan", "the total")
+def _(rng):
+    stored = by_formula(rng)
+    return stored | {"enough_patients": 2 * stored["enough_patients"]}
