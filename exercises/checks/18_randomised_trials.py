@@ -8,12 +8,13 @@ import helpers as hp
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
     need,
     need_refusal,
-    number,
     numbers,
     uses_rng,
 )
@@ -200,46 +201,6 @@ narrower_interval_letter = choice(
 )
 
 
-@check
-def village_pvalue(answer: Answer, rng: Generator) -> None:
-    # Five districts of two villages allow 32 assignments, so the p-value is known exactly.
-    village = np.repeat(np.arange(10), 8)
-    district = village // 2
-    treated = village % 2 == 0
-    for gains in [6, 7, 8, 9, -2], [6, 7, 8, -10.5, 2]:
-        outcome = 100 * district + treated * np.array(gains)[district]
-        table = pd.DataFrame(
-            {
-                "district": district,
-                "village": village,
-                "treated": treated,
-                "outcome": outcome + rng.normal(0, 0.02, len(village)),
-            }
-        )
-        right = hp.permutation_test(
-            table,
-            statistic=difference_between_arms,
-            scheme=hp.Shuffle("treated", strata="district", clusters="village"),
-            exact=True,
-        ).pvalue
-        found = number(answer(table, rng))
-        need(
-            found > 0.02,
-            "That p-value is too small for ten villages. Keep each village whole, with `clusters`.",
-        )
-        need(
-            found < right + 0.35,
-            "That p-value is too large. Shuffle only within each district, with `strata`.",
-        )
-        compare(
-            found,
-            right,
-            5 * np.sqrt(right * (2 - right) / 999),
-            mistakes={"That is one tail. Return the two-sided p-value.": right / 2},
-            otherwise="Shuffle whole villages within districts, and return the test's p-value.",
-        )
-
-
 sentence_for_homes_letter = choice(
     "8ae9f2",
     a="That interval treats residents as if each had been randomised. Only 12 homes were.",
@@ -249,3 +210,89 @@ sentence_for_homes_letter = choice(
     d="It uses the interval that follows the design, and shows both the benefit and the harm "
     "that remain possible.",
 )
+
+
+protein_panel_letter = choice(
+    "b26842",
+    a="Every held-out patient has already helped to choose the proteins, however many folds there "
+    "are.",
+    b="An interval allows for chance. It would surround the same error, which is too small.",
+    c="Choosing the proteins is part of fitting the model, and held-out patients must have no part "
+    "in it.",
+    d="Those five were also chosen with the outcomes of all 60 patients, so the leak remains.",
+)
+
+
+@blank_page
+def mouthwash_audit(false_alarms: float, depth_low: float, depth_high: float) -> None:
+    # 0.48 is from 10,000 shuffles of whole patients in the notebook's table.
+    among(
+        false_alarms,
+        [0.48],
+        0.09,
+        mistakes={
+            "That is the rate of a test that fits its trial. Call `mouthwash_test`, and shuffle "
+            "whole patients: the trial never split one mouth between the arms.": 0.05,
+        },
+        otherwise="Deal the 30 envelopes again for each trial, and give every tooth its patient's "
+        "treatment. `false_alarms` is the proportion of those trials with p < 0.05.",
+    )
+    # The 30 patients' means differ by -0.203 mm. These are Welch's interval for them, and the
+    # normal one with the bootstrap's standard error, which the percentile interval matches.
+    among(
+        [depth_low, depth_high],
+        [(-0.54, 0.133), (-0.514, 0.108)],
+        0.08,
+        mistakes={
+            "Your interval still counts 600 separate teeth. Resample whole patients, or compare "
+            "the patients' means.": (-0.32, -0.08),
+            "Your interval is centred on zero, like the shuffles. Keep each patient in their own "
+            "arm.": (-0.33, 0.33),
+        },
+        otherwise="You have shown the fault, but the interval isn't right. Resample whole patients "
+        "within each arm, and take the mouthwash's mean minus the placebo's.",
+    )
+
+
+@blank_page
+def who_does_better(chance_better: float, better_low: float, better_high: float) -> None:
+    scores = hp.load_data("streptomycin_trial").groupby("treatment")["outcome_score"]
+    gaps = np.subtract.outer(
+        scores.get_group("streptomycin").to_numpy(), scores.get_group("bed_rest").to_numpy()
+    )
+    wins = np.mean(gaps > 0)
+    ties = np.mean(gaps == 0)
+    share = wins + ties / 2
+    among(
+        chance_better,
+        [share],
+        0.005,
+        mistakes={
+            "Either the ties count as losses, or you used `improved`. Compare all six scores, and "
+            "count a tie as half.": wins,
+            "The ties count as wins. Count each as half.": wins + ties,
+            "The ties are left out. Keep them, and count each as half.": wins / (1 - ties),
+            "That is how often the patient on bed rest does better. A high score is good.": (
+                1 - share
+            ),
+            "That is the difference between the mean scores. The question is about pairs of "
+            "patients.": gaps.mean(),
+        },
+        otherwise="Compare every treated patient with every control. `chance_better` is the "
+        "proportion of those pairs that the treated patient wins, with a tie as half.",
+    )
+    # The percentile interval, from 100,000 resamples; the basic one, which reflects it; and the
+    # normal one, on the plain and on the logit scale, with their standard error of 0.0464.
+    among(
+        [better_low, better_high],
+        [(0.654, 0.835), (0.663, 0.844), (0.658, 0.84), (0.648, 0.829)],
+        0.026,
+        mistakes={
+            "Your interval treats the 2,860 pairs as independent, but they come from only 107 "
+            "patients. Resample patients, and form the pairs again.": (0.733, 0.765),
+            "Your interval is centred on one half, as if the arms were mixed. Resample each arm "
+            "on its own.": (0.39, 0.61),
+        },
+        otherwise="The estimate is right, but the interval isn't. Resample both arms, each at its "
+        "own size, and keep the middle 95% of the replicates.",
+    )

@@ -1,7 +1,8 @@
 import numpy as np
+from scipy import stats
 
 import helpers as hp
-from tests.course.exercise_answers import right, wrong
+from tests.course.exercise_answers import right, worked_solutions, wrong
 
 
 def sizes(treated, control):
@@ -80,22 +81,106 @@ wrong("cluster_interval", "Draw whole clinics")(interval_by(hp.Strata("treated")
 wrong("cluster_interval", "default interval")(interval_by(clinics, "percentile"))
 
 
-def pvalue_by(alternative=None, **design):
-    def answer(table, rng):
-        scheme = hp.Shuffle("treated", **design)
-        return hp.permutation_test(
-            table, statistic=gap, scheme=scheme, alternative=alternative, n_resamples=999, rng=rng
-        ).pvalue
-
-    return answer
+def teeth():
+    return worked_solutions("18_randomised_trials")["teeth"]
 
 
-@right("village_pvalue")
-def _(table, rng):
-    villages = table.groupby(["district", "treated"])["outcome"].mean().unstack()
-    return hp.permutation_test(villages[True] - villages[False], scheme="signs", rng=rng).pvalue
+def mouths():
+    """The depths of each arm, with a row for each patient."""
+    table = teeth()
+    return [table.outcome[table.treated == arm].to_numpy().reshape(15, 20) for arm in (True, False)]
 
 
-wrong("village_pvalue", "village whole")(pvalue_by(strata="district"))
-wrong("village_pvalue", "within each district")(pvalue_by(clusters="village"))
-wrong("village_pvalue", "one tail")(pvalue_by("greater", strata="district", clusters="village"))
+def audit(rng, ends, unit=20):
+    units = teeth()["outcome"].to_numpy().reshape(-1, unit)
+    orders = rng.random((1000, len(units))).argsort(axis=1)
+    first, second = units[orders].reshape(1000, 2, 300).swapaxes(0, 1)
+    p_values = stats.ttest_ind(first, second, axis=1, equal_var=False).pvalue
+    low, high = ends
+    return {"false_alarms": np.mean(p_values < 0.05), "depth_low": low, "depth_high": high}
+
+
+def welch(first, second):
+    return stats.ttest_ind(first, second, equal_var=False).confidence_interval()
+
+
+def by_patients_means():
+    return welch(*(arm.mean(axis=1) for arm in mouths()))
+
+
+right("mouthwash_audit")(lambda rng: audit(rng, np.round(by_patients_means(), 2)))
+wrong("mouthwash_audit", "never split one mouth")(lambda rng: audit(rng, by_patients_means(), 1))
+wrong("mouthwash_audit", "600 separate teeth")(
+    lambda rng: audit(rng, welch(*(arm.ravel() for arm in mouths())))
+)
+
+
+@right("mouthwash_audit")
+def _(rng):
+    first, second = (rng.choice(arm, (1000, 15)).mean(axis=(1, 2)) for arm in mouths())
+    return audit(rng, np.percentile(first - second, [2.5, 97.5]))
+
+
+@right("mouthwash_audit")
+def _(rng):
+    roles = {"outcome": "outcome", "group": "treated", "reference": False, "cluster": "patient"}
+    analysis = hp.analyse(teeth(), "two groups", **roles, n_resamples=1000)
+    return audit(rng, analysis.result.interval())
+
+
+SCORES = hp.load_data("streptomycin_trial").groupby("treatment")["outcome_score"]
+DRUG, REST = (SCORES.get_group(arm).to_numpy() for arm in ("streptomycin", "bed_rest"))
+POINTS = (1 + np.sign(np.subtract.outer(DRUG, REST))) / 2
+
+
+def superiority(first, second):
+    return (1 + np.sign(np.subtract.outer(first, second)).mean()) / 2
+
+
+def better(estimate, ends):
+    low, high = ends
+    return {"chance_better": estimate, "better_low": low, "better_high": high}
+
+
+@right("who_does_better")
+def _(rng):
+    result = hp.bootstrap(
+        DRUG, REST, statistic=superiority, paired=False, n_resamples=1000, rng=rng
+    )
+    return better(result.estimate, result.interval())
+
+
+@right("who_does_better")
+def _(rng):
+    method = rng.choice(["BCa", "percentile", "basic"])
+    result = stats.bootstrap((DRUG, REST), superiority, n_resamples=1000, method=method, rng=rng)
+    estimate = stats.mannwhitneyu(DRUG, REST).statistic / POINTS.size
+    return better(round(estimate, 2), np.round(result.confidence_interval, 2))
+
+
+@right("who_does_better")
+def by_delong(rng):
+    error = np.hypot(stats.sem(POINTS.mean(axis=0)), stats.sem(POINTS.mean(axis=1)))
+    return better(POINTS.mean(), stats.norm.interval(0.95, POINTS.mean(), error))
+
+
+@wrong("who_does_better", "pairs as independent")
+def _(rng):
+    return better(POINTS.mean(), stats.ttest_1samp(POINTS.ravel(), 0).confidence_interval())
+
+
+@wrong("who_does_better", "centred on one half")
+def _(rng):
+    mixed = rng.choice(np.concatenate([DRUG, REST]), (2000, 107))
+    replicates = [superiority(scores[:55], scores[55:]) for scores in mixed]
+    return better(POINTS.mean(), np.percentile(replicates, [2.5, 97.5]))
+
+
+for estimate, told in [
+    (np.mean(POINTS == 1), "count as losses"),
+    (superiority(1 * (DRUG > 4), 1 * (REST > 4)), "`improved`"),
+    (np.mean(POINTS > 0), "count as wins"),
+    (POINTS[POINTS != 0.5].mean(), "left out"),
+    (superiority(REST, DRUG), "bed rest does better"),
+]:
+    wrong("who_does_better", told)(lambda rng, p=estimate: better(p, (p - 0.1, p + 0.1)))
