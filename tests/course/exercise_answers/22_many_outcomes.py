@@ -5,7 +5,6 @@ from statsmodels.stats.multitest import multipletests
 import helpers as hp
 from tests.course.exercise_answers import right, wrong
 
-
 right("family_wise_rate")(lambda t, bar: 1 - np.all(t**2 <= bar**2, axis=1).mean())
 wrong("family_wise_rate", "single tests")(lambda t, bar: np.mean(np.abs(t) > bar))
 wrong("family_wise_rate", "signs")(lambda t, bar: np.any(t > bar, axis=1).mean())
