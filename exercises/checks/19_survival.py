@@ -1,11 +1,16 @@
 """Checks for the exercises on survival."""
 
 import numpy as np
-from scipy import stats
+import pandas as pd
+from scipy import optimize, stats
 
+import helpers as hp
+from helpers.teaching.hidden_truths import hidden_truth
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
@@ -75,26 +80,6 @@ def one_day(answer: Answer, rng: Generator) -> None:
                 "Patients who are censored later are at risk too.": status[time >= day].sum(),
             },
             otherwise="The second number counts everyone whose time is that day or later.",
-        )
-    need_refusal(answer, time, status + 1, 6, otherwise=ACCEPTS_1_AND_2)
-
-
-@check
-def proportion_surviving(answer: Answer, rng: Generator) -> None:
-    time, status = patients(rng)
-    for day in 6, 11.5, 0:
-        compare(
-            number(answer(time, status, day)),
-            survival(time, status, day),
-            mistakes={
-                "That counts censored times as events.": np.mean(time > day),
-                "That deletes the censored patients.": np.mean(time[status == 1] > day),
-                "That keeps censored patients at risk for ever.": 1
-                - np.mean(status * (time <= day)),
-                "Include the events on the day itself.": survival(time, status, day - 0.5),
-                "That is the proportion who had the event.": 1 - survival(time, status, day),
-            },
-            otherwise="At each time up to the day, multiply once by 1 - events / at risk.",
         )
     need_refusal(answer, time, status + 1, 6, otherwise=ACCEPTS_1_AND_2)
 
@@ -230,3 +215,96 @@ def extra_events(answer: Answer, rng: Generator) -> None:
             otherwise="At each time, the arm expects the events times its share of those at risk.",
         )
     need_refusal(answer, time, status + 1, treated, otherwise=ACCEPTS_1_AND_2)
+
+
+@blank_page
+def ten_burns(burn_days: float, burn_chance: float) -> None:
+    gel = np.array([12, 15, 9, 21, 14])
+    plain = np.array([18, 24, 13, 27, 20])
+    among(
+        burn_days,
+        [gel.mean() - plain.mean()],
+        0.25,
+        otherwise="`burn_days` should be the gel group's mean minus the other group's.",
+    )
+    exact = hp.permutation_test(gel, plain, statistic=hp.mean_difference, paired=False).pvalue
+    among(
+        burn_chance,
+        [exact],
+        0.027,
+        mistakes={"That counts only one direction. A large harm counts too.": exact / 2},
+        otherwise="Imitate trials in which the gel does nothing, so that their differences are "
+        "centred on zero. Count those that are at least as far from zero as this trial's.",
+    )
+
+
+@hidden_truth(
+    quantity="mean number of days",
+    truths=(200, 235),
+    widest=53,
+    too_narrow="Resample all 200 children, and keep each time with its status. The spread of the "
+    "replicates needs no dividing.",
+    too_wide="The interval is for a mean, and needn't hold the times of single children. Every "
+    "child tells you something, even one who joined late.",
+    too_high="A child who joined late may have had an attack after the study closed. Keep each "
+    "time with its status, and count no day beyond the first 365.",
+    too_low="The close of the study is not an attack. Nor can you delete the children who had "
+    "none, since they are the ones who did well. For how long was each child at risk?",
+)
+def days_well(truth: float, rng: Generator) -> pd.DataFrame:
+    # The daily rate of attacks at which the first 365 days hold `truth` days before one.
+    rate = optimize.brentq(lambda r: np.exp(-r * np.arange(365)).sum() - truth, 1e-5, 1)
+    until_attack = np.ceil(rng.exponential(size=200) / rate).astype(int)
+    until_close = rng.integers(1, 548, 200)
+    return pd.DataFrame(
+        {
+            "days": np.minimum(until_attack, until_close),
+            "attack": (until_attack <= until_close).astype(int),
+        }
+    )
+
+
+@blank_page
+def recurrence_risk(five_year_risk: float, risk_low: float, risk_high: float) -> None:
+    men = hp.load_data("prostate_surgery_cohort").dropna(subset=["follow_up_months"])
+    time = men["follow_up_months"].to_numpy()
+    status = men["recurred"].to_numpy()
+    risk = 1 - survival(time, status, 60)
+    early = (time <= 60) & (status == 1)
+    ignored = "Most of the men were followed for less than five years, and may have had one later."
+    among(
+        five_year_risk,
+        [risk, risk + 0.004],  # the man with no time left out, or given an early one
+        0.006,
+        mistakes={
+            f"That is the proportion in whom a recurrence was ever seen. {ignored}": status.mean(),
+            f"That counts every censored man as free of recurrence. {ignored}": early.mean(),
+            "That deletes the men who were censored before five years, and so loses all of their "
+            "months without a recurrence.": early.sum() / np.sum(early | (time >= 60)),
+            "That is the proportion who are free of recurrence. Give the risk.": 1 - risk,
+            "That counts every censored time as a recurrence.": np.mean(time <= 60),
+            "That is the risk by five months. The times are in months.": (
+                1 - survival(time, status, 5)
+            ),
+        },
+        otherwise="`five_year_risk` should be the risk by 60 months, with each man counted for as "
+        "long as he was followed. Look for missing values too.",
+    )
+    need(
+        not 0 <= risk_high - risk_low < 0.108,
+        "That interval is too narrow. The usual one for a proportion would need every man to be "
+        "followed for five years. Resample whole men, and don't divide the replicates' spread.",
+    )
+    # The percentile, BCa and basic intervals, from 20,000 resamples, and Greenwood's plain and
+    # log-log intervals.
+    valid = [(0.193, 0.326), (0.197, 0.331), (0.188, 0.321), (0.190, 0.324), (0.197, 0.331)]
+    among(
+        [risk_low, risk_high],
+        valid,
+        0.02,
+        mistakes={
+            "That interval is for the proportion who are free of recurrence.": (0.674, 0.807)
+        },
+        otherwise="The estimate is right, but the interval isn't. Resample whole men, each with "
+        "his time and his status, and find the risk by 60 months in each resample.",
+    )

@@ -1,5 +1,7 @@
 import numpy as np
+from scipy import stats
 
+import helpers as hp
 from tests.course.exercise_answers import right, wrong
 
 
@@ -20,18 +22,6 @@ right("one_day")(refusing(counts))
 wrong("one_day", "coded 1 and 2")(counts)
 wrong("one_day", "isn't an event")(lambda t, s, day: (sum(t == day), sum(t >= day)))
 wrong("one_day", "that very day")(lambda t, s, day: (s[t == day].sum(), sum(t > day)))
-
-
-def one_at_a_time(time, status, day):
-    order = np.lexsort([-status, time])
-    return np.prod(1 - (status * (time <= day))[order] / np.arange(len(time), 0, -1))
-
-
-right("proportion_surviving")(refusing(one_at_a_time))
-wrong("proportion_surviving", "coded 1 and 2")(one_at_a_time)
-wrong("proportion_surviving", "censored times as events")(lambda t, s, day: np.mean(t > day))
-wrong("proportion_surviving", "deletes")(lambda t, s, day: np.mean(t[s == 1] > day))
-wrong("proportion_surviving", "day itself")(lambda t, s, day: one_at_a_time(t, s, day - 1))
 
 
 def by_rows(time, status, statistic, n_resamples, rng):
@@ -78,3 +68,161 @@ right("extra_events")(refusing(by_events))
 wrong("extra_events", "coded 1 and 2")(by_events)
 wrong("extra_events", "sign is reversed")(lambda t, s, treated: by_events(t, s, ~treated))
 wrong("extra_events", "changes with time")(lambda t, s, arm: s[arm].sum() - s.sum() * arm.mean())
+
+
+GEL = np.array([12, 15, 9, 21, 14])
+PLAIN = np.array([18, 24, 13, 27, 20])
+
+
+def burns(chance, days=None):
+    return {"burn_days": GEL.mean() - PLAIN.mean() if days is None else days, "burn_chance": chance}
+
+
+def every_split(alternative):
+    result = stats.permutation_test((GEL, PLAIN), hp.mean_difference, alternative=alternative)
+    return result.pvalue
+
+
+right("ten_burns")(lambda rng: burns(round(every_split("two-sided"), 2)))
+right("ten_burns")(lambda rng: burns(stats.ttest_ind(GEL, PLAIN, equal_var=False).pvalue))
+wrong("ten_burns", "one direction")(lambda rng: burns(every_split("less")))
+wrong("ten_burns", "sign is reversed")(lambda rng: burns(every_split("two-sided"), 6.2))
+
+
+@wrong("ten_burns", "centred on zero")
+def _(rng):
+    gaps = (rng.choice(GEL, (2000, 5)) - rng.choice(PLAIN, (2000, 5))).mean(axis=1)
+    return burns(np.mean(np.abs(gaps) >= 6.2))
+
+
+def steps(time, status):
+    moments, events = np.unique(time[status == 1], return_counts=True)
+    at_risk = len(time) - np.searchsorted(np.sort(time), moments)
+    return moments, events, at_risk
+
+
+def heights(time, status, when):
+    moments, events, at_risk = steps(time, status)
+    return np.append(1, np.cumprod(1 - events / at_risk))[np.searchsorted(moments, when, "right")]
+
+
+def first_year(time, status):
+    return heights(time, status, np.arange(365)).sum()
+
+
+def columns(study):
+    return study["days"].to_numpy(), study["attack"].to_numpy()
+
+
+def percentiles(statistic, time, status, n_resamples, rng):
+    draws = rng.choice(len(time), (n_resamples, len(time)))
+    return np.percentile([statistic(time[rows], status[rows]) for rows in draws], [2.5, 97.5])
+
+
+def for_a_mean(values):
+    return stats.ttest_1samp(values, 0).confidence_interval()
+
+
+@right("days_well")
+def _(study, n_resamples, rng):
+    result = hp.bootstrap(
+        *columns(study), statistic=first_year, paired=True, n_resamples=n_resamples, rng=rng
+    )
+    return result.interval()
+
+
+@right("days_well")
+def by_formula(study, n_resamples, rng):
+    curve = heights(*columns(study), np.arange(365))
+    moments, events, at_risk = steps(*columns(study))
+    later_area = np.array([curve[moment:].sum() for moment in moments])
+    error = np.sqrt(np.sum(later_area**2 * events / (at_risk * np.maximum(at_risk - events, 1))))
+    return curve.sum() - 1.96 * error, curve.sum() + 1.96 * error
+
+
+@right("days_well")
+def by_jackknife(study, n_resamples, rng):
+    time, status = columns(study)
+    left_out = [first_year(np.delete(time, i), np.delete(status, i)) for i in range(len(time))]
+    error = np.std(left_out) * np.sqrt(len(time) - 1)
+    return first_year(time, status) + np.array([-2, 2]) * error
+
+
+@wrong("days_well", "is not an attack")
+def _(study, n_resamples, rng):
+    return for_a_mean(study["days"].clip(upper=365))
+
+
+@wrong("days_well", "delete the children")
+def _(study, n_resamples, rng):
+    return for_a_mean(study.query("attack == 1 or days >= 365")["days"].clip(upper=365))
+
+
+@wrong("days_well", "after the study closed")
+def _(study, n_resamples, rng):
+    return for_a_mean(study["days"].where(study["attack"] == 1, 365).clip(upper=365))
+
+
+@wrong("days_well", "beyond the first 365")
+def _(study, n_resamples, rng):
+    def to_the_end(time, status):
+        return heights(time, status, np.arange(time.max())).sum()
+
+    return percentiles(to_the_end, *columns(study), n_resamples, rng)
+
+
+@wrong("days_well", "single children")
+def _(study, n_resamples, rng):
+    return np.percentile(study["days"], [2.5, 97.5])
+
+
+COHORT = hp.load_data("prostate_surgery_cohort")
+MONTHS, RECURRED = COHORT[["follow_up_months", "recurred"]].dropna().to_numpy().T
+
+
+def risk_by_60(time, status):
+    return 1 - heights(time, status, 60)
+
+
+def recurrence(risk, ends):
+    low, high = ends
+    return {"five_year_risk": risk, "risk_low": low, "risk_high": high}
+
+
+def as_proportion(had_one):
+    result = stats.binomtest(int(had_one.sum()), len(had_one))
+    return recurrence(result.statistic, result.proportion_ci())
+
+
+@right("recurrence_risk")
+def _(rng):
+    ends = percentiles(risk_by_60, MONTHS, RECURRED, 1000, rng)
+    return recurrence(risk_by_60(MONTHS, RECURRED).round(2), ends.round(2))
+
+
+@right("recurrence_risk")
+def by_greenwood(rng):
+    curve = stats.ecdf(stats.CensoredData.right_censored(MONTHS, RECURRED == 0)).sf
+    ends = curve.confidence_interval()
+    return recurrence(1 - curve.evaluate(60), [1 - end.evaluate(60) for end in ends[::-1]])
+
+
+@right("recurrence_risk")
+def with_a_time_filled_in(rng):
+    time = COHORT["follow_up_months"].fillna(np.median(MONTHS[RECURRED == 1])).to_numpy()
+    status = COHORT["recurred"].to_numpy()
+    result = stats.bootstrap((time, status), risk_by_60, paired=True, n_resamples=2000, rng=rng)
+    return recurrence(risk_by_60(time, status), result.confidence_interval)
+
+
+EARLY = (MONTHS <= 60) & (RECURRED == 1)
+wrong("recurrence_risk", "ever seen")(lambda rng: as_proportion(COHORT["recurred"]))
+wrong("recurrence_risk", "every censored man")(lambda rng: as_proportion(EARLY))
+wrong("recurrence_risk", "deletes")(lambda rng: as_proportion(EARLY[EARLY | (MONTHS >= 60)]))
+wrong("recurrence_risk", "Give the risk")(lambda rng: recurrence(0.74, (0.67, 0.81)))
+
+
+@wrong("recurrence_risk", "too narrow")
+def _(rng):
+    risk = risk_by_60(MONTHS, RECURRED)
+    return recurrence(risk, stats.norm.interval(0.95, risk, np.sqrt(risk * (1 - risk) / 315)))
