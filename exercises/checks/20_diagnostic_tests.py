@@ -3,15 +3,17 @@
 import numpy as np
 from scipy import stats
 
+import helpers as hp
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
     need,
     need_refusal,
-    number,
     numbers,
     uses_rng,
 )
@@ -77,30 +79,6 @@ lower_cut_point_letter = choice(
     c="That is what a higher cut-point does. A lower one makes more patients positive.",
     d="Most of the patients who become positive will do well, so a positive test means less.",
 )
-
-
-@check
-def pairs_won(answer: Answer, rng: Generator) -> None:
-    marker, outcome = patients(rng)
-
-    def area(values: np.ndarray) -> float:
-        wins = stats.mannwhitneyu(values[outcome == 1], values[outcome == 0]).statistic
-        return float(wins / np.prod(np.bincount(outcome)))
-
-    for values in marker, -marker:
-        compare(
-            number(answer(values, outcome)),
-            area(values),
-            mistakes={
-                "Your ties count as losses. A tie is half a win.": area(values - outcome / 2),
-                "Your ties count as whole wins. A tie is half a win.": area(values + outcome / 2),
-                "A win is a higher marker in the patient with the condition, even if that gives "
-                "an AUC below 0.5.": 1 - area(values),
-            },
-            otherwise="Divide the wins by the number of pairs, which is one group's size times "
-            "the other's.",
-        )
-    need_refusal(answer, marker, outcome + 1, otherwise=ACCEPTS_1_AND_2)
 
 
 @check
@@ -211,3 +189,92 @@ def limits_of_agreement(answer: Answer, rng: Generator) -> None:
             },
             otherwise="Take the mean of the differences, minus and plus 1.96 times their SD.",
         )
+
+
+smaller_error_letter = choice(
+    "07b96f",
+    a="More resamples reduce the Monte Carlo error. The standard error stays about the same.",
+    b="Twice as many patients divide the standard error by the square root of 2, or about 1.4.",
+    c="A standard error falls with the square root of the number of patients.",
+    d="The replicates would vary less, but they would imitate a larger study than was done.",
+)
+
+
+def share_higher(cases: np.ndarray, others: np.ndarray, tie: float = 0.5) -> float:
+    signs = np.sign(np.subtract.outer(cases, others))
+    return float(np.mean(signs == 1) + tie * np.mean(signs == 0))
+
+
+@blank_page
+def mouth_audit(false_claim_rate: float, class_auc: float) -> None:
+    # From 3,000 shuffles. The margin allows for a run of 200.
+    among(
+        false_claim_rate,
+        [0.65],
+        0.17,
+        mistakes={
+            "A sound analysis would give about that. Run the assistant's own function on each "
+            "data set.": 0.025,
+            "Nearly every data set makes the claim. Break the link in each one, and compare the "
+            "low end of its interval with 0.5.": 1,
+        },
+        otherwise="`false_claim_rate` should be the proportion of data sets with no link in which "
+        "the low end from `assess_marker` is above 0.5.",
+    )
+    table = hp.load_data("laryngoscope_trial").dropna(subset=["mallampati_class"])
+    poor, good = (group.to_numpy() for _, group in table.groupby("good_view")["mallampati_class"])
+    among(
+        class_auc,
+        [share_higher(poor, good)],
+        0.006,
+        mistakes={
+            "That is still the assistant's AUC. What does it do with two patients of the same "
+            "class?": share_higher(poor, good, 1),
+            "That counts a tie as a loss, which is the opposite fault.": (
+                share_higher(poor, good, 0)
+            ),
+            "That has the groups reversed. The condition is a poor view.": share_higher(good, poor),
+        },
+        otherwise="The rate is right, but `class_auc` isn't. Go through the pairs of a poor view "
+        "and a good one. What should each kind of pair count for?",
+    )
+
+
+@blank_page
+def psa_and_spread(psa_higher: float, psa_low: float, psa_high: float) -> None:
+    men = hp.load_data("prostate_surgery_cohort").dropna(subset=["psa_ng_ml"])
+    spread, confined = (group.to_numpy() for _, group in men.groupby("organ_confined")["psa_ng_ml"])
+    area = share_higher(spread, confined)
+    among(
+        psa_higher,
+        [area],
+        0.005,
+        mistakes={
+            "That is how often the man with the confined tumour has the higher PSA. See how "
+            "`organ_confined` is coded.": 1 - area,
+            "That is the difference between the mean PSAs. The surgeon asks about pairs of men.": (
+                spread.mean() - confined.mean()
+            ),
+        },
+        otherwise="`psa_higher` should compare every man whose tumour had spread with every man "
+        "whose tumour was confined. It needs no cut-point.",
+    )
+    need(
+        not 0 <= psa_high - psa_low < 0.1,
+        "That interval is too narrow. The pairs aren't independent, because each man is in many "
+        "of them. Resample men, and don't divide the replicates' spread.",
+    )
+    # The percentile, expanded, BCa, basic and normal intervals, from 20,000 resamples.
+    valid = [(0.533, 0.668), (0.532, 0.668), (0.532, 0.666), (0.534, 0.669), (0.533, 0.668)]
+    among(
+        [psa_low, psa_high],
+        valid,
+        0.02,
+        mistakes={
+            "Your interval is centred on one half, as if PSA had no link with spread. Keep each "
+            "man's PSA with his own outcome.": (0.433, 0.567),
+            "That interval has the two groups the other way round.": (0.332, 0.467),
+        },
+        otherwise="The estimate is right, but the interval isn't. Resample whole men, and keep "
+        "the middle 95% of the replicates.",
+    )
