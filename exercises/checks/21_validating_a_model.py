@@ -2,10 +2,14 @@
 
 import numpy as np
 import pandas as pd
+from scipy import special, stats
 
+from helpers.teaching.hidden_truths import hidden_truth
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
@@ -29,24 +33,6 @@ read_a_slope_letter = choice(
     c="That describes a c-statistic. The slope is about the size of the risks.",
     d="Predictions that are too close together give a slope above 1.",
 )
-
-
-@check
-def corrected_score(answer: Answer, rng: Generator) -> None:
-    for apparent in rng.uniform(0.7, 0.8, 2):
-        in_resample = apparent + rng.uniform(0.02, 0.08, 30)
-        in_original = apparent - rng.uniform(0.01, 0.03, 30)
-        gap = in_resample.mean() - in_original.mean()
-        compare(
-            number(answer(apparent, in_resample, in_original)),
-            apparent - gap,
-            mistakes={
-                "That adds the optimism. Subtract it.": apparent + gap,
-                "That is the optimism itself. Take it from the apparent score.": gap,
-                "That is the refitted models' mean score. Use the gap.": in_original.mean(),
-            },
-            otherwise="Take the mean gap between the two arrays from the apparent score.",
-        )
 
 
 @check
@@ -196,3 +182,86 @@ flaw_in_abstract_letter = choice(
     c="The correction covers only the fitting. Most of the optimism came from picking 6 of 60.",
     d="That is another way of choosing by the outcomes, and it would need repeating too.",
 )
+
+
+@blank_page
+def blood_supply(month_sd: float, chance_short: float) -> None:
+    among(
+        month_sd,
+        [20],
+        2.5,  # a simulation of 1,000 months may be this far out
+        mistakes={
+            "That is the SD if all 100 operations use the same amount. Independent highs and lows "
+            "partly cancel.": 200,
+            "That is the standard error of the mean for one operation. We want the total.": 0.2,
+        },
+        otherwise="The variances of independent values add up. Their SDs don't.",
+    )
+    # From the normal curve, and from a gamma distribution with this mean and SD.
+    among(
+        chance_short,
+        [0.067, 0.071],
+        0.04,
+        mistakes={
+            "That is the chance that the hospital has enough.": 0.933,
+            "That counts both tails. Only a high total is a shortage.": 0.134,
+        },
+        otherwise="The SD is right. How many SDs is 270 above the mean total?",
+    )
+
+
+@hidden_truth(
+    quantity="AUC in new patients",
+    truths=(0.64, 0.74),
+    widest=0.195,
+    too_narrow="Resample as many patients as you use, each with their score and their outcome. "
+    "The pairs of patients aren't independent.",
+    too_wide="Use every patient who is new to the program. Its score is fixed, so you needn't "
+    "hold any more of them back.",
+    too_high="The score looks better here than it will next month. Whose outcomes did the program "
+    "see when it was trained? No resampling of their scores can undo that.",
+    too_low="A higher score means more risk. Keep each score with its outcome, and subtract no "
+    "optimism for patients whom the program never saw.",
+)
+def delirium_auc(truth: float, rng: Generator) -> pd.DataFrame:
+    year = np.repeat([2021, 2022, 2023, 2024], 100)
+    delirium = (rng.random(400) < 0.35).astype(int)
+    # Two normal curves this far apart have an AUC of `truth`. Training parts them further.
+    gap = np.sqrt(2) * stats.norm.ppf(truth) + 1.3 * (year <= 2022)
+    score = 100 * special.expit(rng.normal(size=400) + gap * (delirium - 0.5) - 0.6)
+    return pd.DataFrame({"year": year, "score": score, "delirium": delirium})
+
+
+@blank_page
+def hard_placement(c_own: float, c_new: float) -> None:
+    # By maximum likelihood in the 96 complete rows, and with scikit-learn's default penalty.
+    among(
+        c_own,
+        [0.717, 0.713],
+        0.006,
+        mistakes={"That ranks the patients the wrong way round.": 0.283},
+        otherwise="`c_own` should come from the five predictors, in the 96 patients who have them "
+        "all. A score of exactly 50 counts as hard. Rank the risks, and don't cut them in two.",
+    )
+    need(
+        c_new < 0.73,
+        "`c_new` is above the apparent c. A model tends to do worse in new patients, so don't "
+        "score it only on the patients that it was fitted to, and don't add the optimism.",
+    )
+    need(
+        c_new < 0.705,
+        "`c_new` is about the same as the apparent c. Resampling a fixed model's risks can't "
+        "show overfitting. Fit the model again each time.",
+    )
+    need(
+        c_new <= 0.683,
+        "`c_new` is still too high. A refitted model has seen most of the original patients, so "
+        "its c in them isn't the answer. Use the gap between its two scores.",
+    )
+    # The optimism bootstrap gives 0.66, and leave-one-out and the patients left out of each
+    # resample give 0.63. Repeated folds give 0.63 to 0.65, and repeated halves about 0.6.
+    need(
+        c_new >= 0.57,
+        "`c_new` is too low. Fit each model to most of the patients, keep their outcomes with "
+        "their predictors, and take the mean of many repeats.",
+    )
