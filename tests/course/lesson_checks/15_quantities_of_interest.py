@@ -87,9 +87,7 @@ assert round(np.ptp(np.percentile(expected.replicates, [2.5, 97.5]))) == 2
 
 # statsmodels and R. An end has a Monte Carlo error of 0.001, and a gap between two runs of 0.0014.
 ours = np.percentile(differences, [2.5, 97.5])
-by_statsmodels = at_60.summary_frame().loc["male"].to_numpy()
-assert np.isclose(by_statsmodels[0], gap_at_60(estimates))
-assert np.allclose(by_statsmodels[-2:], delta, rtol=1e-3)
-assert list(by_statsmodels[-2:].round(2)) == list(ours.round(2))
+assert np.isclose(risk_gap(fit.params), gap_at_60(estimates))
+assert np.allclose(np.percentile(risk_gaps, [2.5, 97.5]), ours, rtol=0, atol=0.0042)
 assert abs(in_r["difference"] - gap_at_60(estimates)) < 0.0005
 assert np.allclose([in_r["low"], in_r["high"]], ours, rtol=0, atol=0.0042 + 0.0005)

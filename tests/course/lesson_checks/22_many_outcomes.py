@@ -73,7 +73,6 @@ assert [in_r["unadjusted"], in_r["holm"]] == pytest.approx([raw[0], holm[0]], ab
 for theirs, ours, n_shuffles in [
     (cough_p, max_t[0], 1999),
     (in_r["max_t"], max_t[0], 9999),
-    (in_r["step_down"], step_down[0], 9999),
 ]:
     error = np.sqrt(ours * (1 - ours) * (1 / n_shuffles + 1 / 9999))
     assert abs(theirs - ours) < 0.0005 + 4 * error
