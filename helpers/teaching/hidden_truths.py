@@ -24,7 +24,8 @@ MOST_STUDIES = 800
 SECONDS_TO_JUDGE_THE_PACE = 5
 IGNORES_THE_STUDY = (
     "It gives much the same interval whatever the study. Work only from the study that your "
-    "function is given, and not from a table or an array that was made outside it."
+    "function is given, and not from a table or an array that was made outside it. If you "
+    "resample, keep each case's values together."
 )
 SPEED_ADVICE = (
     "Use the `n_resamples` that your function is given. Before the loop, turn the columns into "

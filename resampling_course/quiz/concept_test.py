@@ -40,7 +40,8 @@ def score(
             )
     blank = [number for number in questions if not letters.get(number)]
     if blank:  # a score after each single answer would give that answer away
-        print(f"You get a score once every question has a letter. Still to do: {_listed(blank)}.")
+        which = f"question{'s' * (len(blank) > 1)} {_listed(blank)}"
+        print(f"You get a score once every question has a letter. Still to do: {which}.")
         return
     missed = [n for n, asked in questions.items() if letters[n] != LETTERS[asked.right_place]]
     print(f"Your score is {len(questions) - len(missed)} out of {len(questions)}.")

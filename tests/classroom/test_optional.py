@@ -42,3 +42,6 @@ def test_each_hand_out_is_graded_on_the_points_that_it_stated(own_course, tmp_pa
     rows = {(row["student"], row["problem"]): row for row in table(out / "scores.csv")}
     assert rows["new_wrong", "spread-test"]["title"].endswith("(optional)")
     assert "Largest minus smallest" in rows["new_wrong", "spread-test"]["message"]
+    for student, mark in ("new", "✓"), ("new_wrong", "✗"):
+        feedback = (out / "feedback" / f"{student}.html").read_text("utf-8")
+        assert f"{mark} 2. The spread (optional)</h3>" in feedback

@@ -163,7 +163,7 @@ def test_there_is_no_score_and_no_reply_until_every_question_is_answered(capsys,
     answers = key(questions("A")) | {12: ""}
     del answers[3]
     score(answers, list_misses=True, show_replies=True)
-    assert capsys.readouterr().out.endswith("has a letter. Still to do: 3, 12.\n")
+    assert capsys.readouterr().out.endswith("has a letter. Still to do: questions 3, 12.\n")
     assert not shown
 
 
