@@ -1,15 +1,15 @@
 """Checks for the exercises on quantities of interest."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
 from scipy import stats
-from statsmodels.discrete.discrete_model import Logit
 
+from helpers.teaching.hidden_truths import hidden_truth
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
@@ -260,72 +260,6 @@ range_for_planning_letter = choice(
 
 
 @check
-def drug_difference(answer: Answer, rng: Generator) -> None:
-    n, level = 400, rng.uniform(12, 18)
-    drug, age, logs = np.arange(n) % 2, rng.uniform(30, 70, n), rng.uniform(-1, 3, n)
-    risks = chance(-6.2 + 0.07 * age + 1.1 * logs - rng.uniform(0.9, 2.1) * drug)
-    # Deaths are spread evenly along the risks, so that the fit always lands near this model.
-    order, died = np.lexsort([risks, drug]), np.zeros(n, dtype=int)
-    died[order] = np.diff(np.floor(np.cumsum(np.r_[rng.random(), risks[order]])))
-    table = pd.DataFrame(
-        {"died": died, "drug": drug, "age_years": age, "bilirubin_mg_dl": np.exp(logs)}
-    )
-    found = numbers(answer(table, level, rng), 3)
-    fit = Logit(died, np.column_stack([np.ones(n), drug, age, logs])).fit(disp=False)
-
-    def patient(log_level: float) -> np.ndarray:
-        return np.array([[1, arm, age.mean(), log_level] for arm in (0, 1)])
-
-    def at(log_level: float, contrast: Callable[..., float] = np.subtract) -> float:
-        return contrast(*chance(patient(log_level) @ fit.params)[::-1])
-
-    compare(
-        found[0],
-        at(np.log(level)),
-        0.0006,  # allows rounding to three places
-        mistakes={
-            "The sign is reversed. Take the drug minus placebo.": -at(np.log(level)),
-            "That patient has the mean bilirubin. Hold it at the level that you are given.": at(
-                np.log(table.bilirubin_mg_dl.mean())
-            ),
-            "The logarithm is taken twice. The formula takes it for you.": at(
-                np.log(np.log(level))
-            ),
-            "That is the coefficient, in log odds. Return a difference of risks.": fit.params[1],
-            "That is a ratio. Return the difference of the two risks.": at(
-                np.log(level), np.divide
-            ),
-        },
-        otherwise="The first number should be the difference of two risks under the fitted "
-        "coefficients themselves, at the mean age and this bilirubin. Check the formula too.",
-    )
-    rows = patient(np.log(level))
-    placebo, treated = pair_of_risks(rows @ fit.params, rows @ fit.cov_params() @ rows.T)
-    right, room = ends_and_room(treated - placebo, 8000)
-    compare(
-        found[1:],
-        right,
-        room,
-        mistakes={
-            "The ends are the wrong way round. Return the low one first.": right[::-1],
-            "That is a 90% interval.": np.quantile(treated - placebo, [0.05, 0.95]),
-        },
-        otherwise="The estimate is right. The ends should hold the middle 95% of the differences, "
-        "each found within one draw of the coefficients.",
-    )
-
-
-reading_the_trial_letter = choice(
-    "bae1a8",
-    a="An interval that includes zero can include a large benefit too. Look at the second one.",
-    b="Their interval includes harm. Their estimate is larger only because the model applies "
-    "one odds ratio to a higher risk.",
-    c="Both come from one uncertain coefficient, and both intervals include zero.",
-    d="The trial hasn't shown that the drug helps, and it is too small to show that it doesn't.",
-)
-
-
-@check
 def walk(answer: Answer, rng: Generator) -> None:
     peak, sd, total = rng.uniform(-50, 50), rng.uniform(0.1, 0.3), 5000
 
@@ -377,3 +311,101 @@ none_in_twenty_letter = choice(
     b="That standard error comes from a normal approximation, which fails when a count is zero.",
     c="That is the upper limit. Much smaller risks fit the data better.",
 )
+
+
+@blank_page
+def theatre_list(overrun_chance: float) -> None:
+    minutes = np.array([50, 55, 55, 60, 60, 65, 70, 75, 80, 90, 150, 230])
+    pairs = np.add.outer(minutes, minutes)
+    exact = np.mean(np.add.outer(pairs, pairs) > 360)
+    among(
+        overrun_chance,
+        [exact],
+        0.08,  # five Monte Carlo errors of 1,000 days, and rounding
+        mistakes={
+            "That gives all four operations the same length. Each has a length of its own.": (
+                np.mean(4 * minutes > 360)
+            ),
+            "That is the chance of finishing on time.": 1 - exact,
+            "Some lists do run late. Compare each list's total with 360, and not its mean.": 0,
+        },
+        otherwise="Pick four of the twelve times, with replacement, and add them. How often is "
+        "the total above 360?",
+    )
+
+
+@hidden_truth(
+    quantity="change in the risk of death",
+    truths=(-0.125, -0.055),
+    widest=0.2,
+    too_narrow="Allow for chance in the deaths of both groups, at every grade. The answer is an "
+    "average over all the patients, and not the difference for one typical patient.",
+    too_wide="Give a difference in risk, and not in log odds, and use the patients of every grade. "
+    "Take percentiles of that difference, and not of each risk.",
+    too_high="The sickest patients got the drug most often. Which patients can be compared fairly? "
+    "Then give a difference in risk, and not a ratio. Average it over all the patients, since one "
+    "typical patient may gain less.",
+    too_low="The question asks for a difference in risk, and not in log odds. Average it over all "
+    "the patients, since the sickest may gain more than the others.",
+)
+def sepsis_effect(truth: float, rng: Generator) -> pd.DataFrame:
+    grade = np.digitize(rng.random(600), [0.5, 0.75])
+    drug = rng.random(600) < np.array([0.2, 0.6, 0.8])[grade]
+    change = truth * np.array([0.4, 1.6, 1.6])  # its mean over all patients is the truth
+    died = rng.random(600) < np.array([0.1, 0.55, 0.85])[grade] + change[grade] * drug
+    names = np.array(["moderate", "severe", "critical"])
+    return pd.DataFrame({"grade": names[grade], "drug": 1 * drug, "died": 1 * died})
+
+
+@blank_page
+def therapy_first(
+    confined_without: float, confined_change: float, change_low: float, change_high: float
+) -> None:
+    # The valid results are from a logistic model with PSA or with its logarithm, a linear model,
+    # a logistic model for each group, and weighting by the chance of therapy.
+    among(
+        confined_change,
+        [-0.051, -0.064, -0.058, 0.008, 0.002],
+        0.01,
+        mistakes={
+            "That is the crude difference, or else the coefficient of therapy, which happens to "
+            "be close to it. Compare men of the same grade and PSA, as chances and not as log "
+            "odds.": -0.256,
+            "That is an odds ratio. The question asks for a difference between two chances.": 0.77,
+            "The sign is reversed. Take the chance with therapy minus that without it.": 0.055,
+        },
+        otherwise="For `confined_change`, find each man's chance with therapy and without it, "
+        "given his grade and PSA. Then average the differences.",
+    )
+    among(
+        confined_without,
+        [0.661, 0.663],
+        0.008,
+        mistakes={
+            "That is the chance for one typical man, with the commonest grade. Average over all "
+            "313 men, each with his own grade and PSA.": 0.791,
+            "That is the chance for one man with average predictors, or the crude proportion "
+            "among men who had no therapy. Average the chances of all 313 men.": 0.683,
+        },
+        otherwise="For `confined_without`, find each man's chance without therapy, given his "
+        "grade and PSA. Then take the mean over all 313.",
+    )
+    # The logistic model's delta method, and the extremes of the five methods' percentile and basic
+    # intervals from 5,000 resamples.
+    valid = [(-0.215, 0.112), (-0.243, 0.083), (-0.22, 0.17), (-0.149, 0.229)]
+    among(
+        [change_low, change_high],
+        valid,
+        0.045,
+        mistakes={
+            "That interval is for the coefficient, in log odds. Turn each draw into a difference "
+            "between two chances.": (-1.07, 0.55),
+            "That interval is for the odds ratio, and not for a difference.": (0.34, 1.73),
+            "That interval is for the crude difference. Allow for grade and PSA in it too.": (
+                -0.42,
+                -0.08,
+            ),
+        },
+        otherwise="The estimates are right, but the interval isn't. Compute the average "
+        "difference afresh for each draw or resample, and keep the middle 95%.",
+    )

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
@@ -132,31 +134,154 @@ def _(log_height, start, step_sd, n_steps, rng):
     return list(dict.fromkeys(metropolis(log_height, start, step_sd, 4 * n_steps, rng)))[:n_steps]
 
 
-@right("drug_difference")
-def _(table, bilirubin, rng):
-    x = np.column_stack([table.drug, table.age_years, np.log(table.bilirubin_mg_dl)])
-    fit = sm.GLM(table.died.to_numpy(), sm.add_constant(x), sm.families.Binomial()).fit()
-    draws = np.vstack([fit.params, rng.multivariate_normal(fit.params, fit.cov_params(), 10_000)])
-    patient = [table.age_years.mean(), np.log(bilirubin)]
-    gaps = risks(draws, np.array([1, *patient])) - risks(draws, np.array([0, *patient]))
-    return np.array([gaps[0], *middle(gaps[1:])])
-
-
-def difference(table, at, rng, change=(0, 1)):
-    fit = smf.logit("died ~ drug + age_years + np.log(bilirubin_mg_dl)", table).fit(disp=False)
-    result = hp.quantities_of_interest(fit, change={"drug": change}, at=at, rng=rng)
-    return result.estimate, *result.interval()
-
-
-wrong("drug_difference", "mean bilirubin")(lambda table, level, rng: difference(table, {}, rng))
-wrong("drug_difference", "taken twice")(
-    lambda table, level, rng: difference(table, {"bilirubin_mg_dl": np.log(level)}, rng)
-)
-wrong("drug_difference", "sign is reversed")(
-    lambda table, level, rng: difference(table, {"bilirubin_mg_dl": level}, rng, (1, 0))
-)
-
-
 right("exposed_risk")(lambda risk, ratio: ratio * risk / (1 - risk + ratio * risk))
 wrong("exposed_risk", "multiplies the risk")(lambda risk, ratio: risk * ratio)
 wrong("exposed_risk", "the new odds")(lambda risk, ratio: ratio * risk / (1 - risk))
+
+
+MINUTES = np.array([50, 55, 55, 60, 60, 65, 70, 75, 80, 90, 150, 230])
+
+
+@right("theatre_list")
+def _(rng):
+    return {"overrun_chance": np.mean([sum(day) > 360 for day in product(MINUTES, repeat=4)])}
+
+
+@right("theatre_list")
+def _(rng):
+    return {"overrun_chance": np.mean(rng.choice(MINUTES, (1000, 4)).mean(axis=1) > 90).round(2)}
+
+
+wrong("theatre_list", "the same length")(
+    lambda rng: {"overrun_chance": np.mean(4 * rng.choice(MINUTES, 2000) > 360)}
+)
+wrong("theatre_list", "on time")(
+    lambda rng: {"overrun_chance": np.mean(rng.choice(MINUTES, (2000, 4)).sum(axis=1) <= 360)}
+)
+
+
+def resampled_cells(study, n_resamples, rng):
+    """Counts of patients, by resample, grade, drug and death."""
+    cell = 4 * study["grade"].factorize()[0] + 2 * study["drug"] + study["died"]
+    shares = np.bincount(cell, minlength=12) / len(study)
+    return rng.multinomial(len(study), shares, n_resamples).reshape(-1, 3, 2, 2)
+
+
+@right("sepsis_effect")
+def by_strata(study, n_resamples, rng):
+    cells = resampled_cells(study, n_resamples, rng)
+    risk = cells[..., 1] / cells.sum(axis=3)
+    weights = cells.sum(axis=(2, 3)) / len(study)
+    return middle(np.sum(weights * (risk[..., 1] - risk[..., 0]), axis=1))
+
+
+@right("sepsis_effect")
+def by_weighting(study, n_resamples, rng):
+    def effect(grade, drug, died):
+        treated = (np.bincount(grade, drug) / np.bincount(grade))[grade]
+        return np.mean(died * (drug / treated - (1 - drug) / (1 - treated)))
+
+    columns = np.array([study["grade"].factorize()[0], study["drug"], study["died"]])
+    spread = np.std([effect(*rng.choice(columns, len(study), axis=1)) for _ in range(n_resamples)])
+    return effect(*columns) + np.array([-1.96, 1.96]) * spread
+
+
+@right("sepsis_effect")
+def by_linear_model(study, n_resamples, rng):
+    return smf.ols("died ~ drug + grade", study).fit(cov_type="HC3").conf_int().loc["drug"]
+
+
+@wrong("sepsis_effect", "compared fairly")
+def _(study, n_resamples, rng):
+    return smf.ols("died ~ drug", study).fit().conf_int().loc["drug"]
+
+
+@wrong("sepsis_effect", "not in log odds")
+def log_odds_ratio(study, n_resamples, rng):
+    return smf.logit("died ~ drug + grade", study).fit(disp=False).conf_int().loc["drug"]
+
+
+wrong("sepsis_effect", "not a ratio")(lambda *given: np.exp(log_odds_ratio(*given)))
+
+
+@wrong("sepsis_effect", "typical patient")
+def _(study, n_resamples, rng):
+    fit = smf.logit("died ~ drug + grade", study).fit(disp=False)
+    return hp.quantities_of_interest(fit, change={"drug": (0, 1)}, n_draws=1000, rng=rng).interval()
+
+
+MEN = hp.load_data("prostate_surgery_cohort").dropna(subset=["biopsy_grade", "psa_ng_ml"])
+MEN = MEN.rename(columns={"therapy_before_surgery": "therapy"})
+ADJUSTED = "organ_confined ~ therapy + biopsy_grade + psa_ng_ml"
+THERAPY_FIT = smf.logit(ADJUSTED, MEN).fit(disp=False)
+
+
+def therapy_first(without, change, ends):
+    names = "confined_without", "confined_change", "change_low", "change_high"
+    return dict(zip(names, [without, change, *ends], strict=True))
+
+
+def standardised(fit):
+    without, treated = (fit.predict(MEN.assign(therapy=value)).mean() for value in (0, 1))
+    return without, treated - without
+
+
+@right("therapy_first")
+def _(rng):
+    fit = smf.logit(ADJUSTED.replace("psa_ng_ml", "np.log(psa_ng_ml)"), MEN).fit(disp=False)
+    ends = fit.get_margeff(dummy=True).summary_frame().loc["therapy"].iloc[-2:]
+    return therapy_first(*np.round(standardised(fit), 2), ends.round(2))
+
+
+@right("therapy_first")
+def _(rng):
+    fit = smf.ols(ADJUSTED, MEN).fit(cov_type="HC3")
+    return therapy_first(*standardised(fit), fit.conf_int().loc["therapy"])
+
+
+@right("therapy_first")
+def _(rng):
+    model = smf.logit("therapy ~ biopsy_grade + psa_ng_ml", MEN)
+    confined = MEN["organ_confined"].to_numpy()
+
+    def weighted(rows):
+        therapy = model.endog[rows]
+        chance = sm.Logit(therapy, model.exog[rows]).fit(disp=False).predict()
+        without = np.average(confined[rows], weights=(1 - therapy) / (1 - chance))
+        return without, np.average(confined[rows], weights=therapy / chance) - without
+
+    changes = [weighted(rng.choice(313, 313))[1] for _ in range(1000)]
+    return therapy_first(*weighted(np.arange(313)), middle(changes))
+
+
+@wrong("therapy_first", "crude difference, or else")
+def _(rng):
+    fit = smf.ols("organ_confined ~ therapy", MEN).fit()
+    return therapy_first(*fit.params, fit.conf_int().loc["therapy"])
+
+
+@wrong("therapy_first", "is an odds ratio")
+def _(rng):
+    ratio = np.exp([THERAPY_FIT.params["therapy"], *THERAPY_FIT.conf_int().loc["therapy"]])
+    return therapy_first(standardised(THERAPY_FIT)[0], ratio[0], ratio[1:])
+
+
+@wrong("therapy_first", "one typical man")
+def _(rng):
+    without = hp.quantities_of_interest(THERAPY_FIT, at={"therapy": 0}, rng=rng)
+    change = hp.quantities_of_interest(THERAPY_FIT, change={"therapy": (0, 1)}, rng=rng)
+    return therapy_first(without.estimate, change.estimate, change.interval())
+
+
+@wrong("therapy_first", "average predictors")
+def _(rng):
+    average = THERAPY_FIT.model.exog[:, 1:].mean(axis=0, keepdims=True)
+    column = THERAPY_FIT.model.exog_names.index("therapy") - 1
+    fitted = THERAPY_FIT.params.to_numpy()[None]
+    without, treated = (mean_risk(fitted, average, column, value)[0] for value in (0, 1))
+    return therapy_first(without, treated - without, (-0.24, 0.11))
+
+
+@wrong("therapy_first", "in log odds")
+def _(rng):
+    return therapy_first(*standardised(THERAPY_FIT), THERAPY_FIT.conf_int().loc["therapy"])
