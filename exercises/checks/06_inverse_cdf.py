@@ -9,6 +9,8 @@ from helpers.teaching.judging import (
     Answer,
     Generator,
     Mistake,
+    among,
+    blank_page,
     check,
     choice,
     compare,
@@ -45,24 +47,6 @@ read_the_cdf_letter = choice(
     c="A CDF counts the values at or below a point. One minus the CDF counts those above.",
     d="One point of a CDF doesn't give the mean, which depends on the whole curve.",
 )
-
-
-@check
-def days_to_infection(answer: Answer, rng: Generator) -> None:
-    u = rng.uniform(0.05, 0.95, 8)
-    rate = rng.uniform(0.02, 0.2)
-    days = stats.expon.ppf(u, scale=1 / rate)
-    compare(
-        numbers(answer(u, rate), len(u)),
-        days,
-        mistakes={
-            "The times are negative, because a logarithm below 1 is. Change the sign.": -days,
-            "A higher rate should give shorter times. Divide by the rate.": days * rate**2,
-            "That reads the queue from the back. A larger u is a later time.": -np.log(u) / rate,
-            "That is the CDF itself. Solve it for the time.": 1 - np.exp(-rate * u),
-        },
-        otherwise="Set u equal to the exponential CDF, and solve for the time.",
-    )
 
 
 @check
@@ -283,3 +267,70 @@ constant_rate_letter = choice(
     d="The gap is ordinary for an exponential sample, and so small a sample would seldom reveal"
     " a modest change in the rate.",
 )
+
+
+@blank_page
+def daily_cost(cost_per_day: float, cost_error: float) -> None:
+    among(
+        cost_per_day,
+        [96_900 / 118],
+        2,
+        mistakes={
+            "That is the mean of each admission's own cost per day, in which short stays count "
+            "too much. Divide one total by the other.": 1145,
+            "That is the cost of a whole admission. Divide by the days.": 96_900 / 20,
+        },
+        otherwise="`cost_per_day` should be the total cost divided by the total days.",
+    )
+    # By the ratio's formula, the jackknife, and 20,000 resamples of the admissions.
+    among(
+        cost_error,
+        [55.7, 58.2, 60.3],
+        9,
+        mistakes={
+            "That standard error is far too large. Keep each admission's cost with its own days, "
+            "and compute the ratio of the totals each time.": 155,
+            "That standard error is far too small. The SD of bootstrap replicates needs no "
+            "dividing, and that of jackknife replicates needs multiplying.": 13.4,
+        },
+        otherwise="The estimate is right, but its standard error isn't. How much would the ratio "
+        "of the totals vary between samples of 20 admissions?",
+    )
+
+
+@blank_page
+def recurrences(expected_men: float, fewest_men: float, most_men: float) -> None:
+    # With a constant rate, a Weibull and the Kaplan-Meier curve, each refitted 20,000 times.
+    among(
+        expected_men,
+        [217.8, 214.7, 227.8],
+        5,
+        mistakes={
+            "That counts the censored men as free of recurrence for all four years. Many were "
+            "followed for a much shorter time.": 152.4,
+            "That is the proportion who were ever seen to have a recurrence. The men were "
+            "followed for different times, and the new study lasts 48 months.": 168.3,
+            "That is the rate times the time. A man who has had a recurrence is no longer at "
+            "risk, so use the CDF.": 245.3,
+            "That leaves out the men who were censored early. Their months without a recurrence "
+            "count too.": 358.2,
+            "That treats the end of every man's follow-up as a recurrence. Most of the times are "
+            "censored.": 767.3,
+            "That is a proportion. Give the number of men, out of 1,000.": 0.22,
+        },
+        otherwise="`expected_men` should be the mean number, out of 1,000, with a recurrence "
+        "within 48 months. Allow for censoring, and keep all your times in months.",
+    )
+    among(
+        [fewest_men, most_men],
+        [(160, 279), (159, 274), (164, 296)],
+        10,
+        mistakes={
+            "That range allows for chance in the new study only. Your curve came from 315 men, "
+            "and other men would have given another curve.": (expected_men - 26, expected_men + 26),
+            "That range is for the mean of your runs. The team will do only one study, so keep "
+            "the middle 95% of the counts.": (expected_men, expected_men),
+        },
+        otherwise="The expected number is right, but the range isn't. It should hold the middle "
+        "95% of the counts, and allow for chance in both the old men and the new ones.",
+    )

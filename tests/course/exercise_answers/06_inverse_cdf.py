@@ -1,5 +1,5 @@
 import numpy as np
-from scipy import stats
+from scipy import optimize, stats
 
 import helpers as hp
 from tests.course.exercise_answers import right, wrong
@@ -112,6 +112,86 @@ def _(values, n_samples, rng):
     return np.mean(found >= gaps(values, values.mean()))
 
 
-right("days_to_infection")(lambda u, rate: [np.log(1 / (1 - height)) / rate for height in u])
-wrong("days_to_infection", "Divide by the rate")(lambda u, rate: -np.log(1 - u) * rate)
-wrong("days_to_infection", "from the back")(lambda u, rate: -np.log(u) / rate)
+DAYS = np.array([2, 9, 1, 4, 14, 3, 1, 6, 11, 2, 5, 8, 1, 13, 3, 7, 2, 10, 4, 12])
+COSTS = 100 * np.array(
+    [31, 66, 24, 35, 88, 38, 19, 52, 64, 22, 49, 51, 28, 95, 27, 61, 35, 59, 42, 83]
+)
+LEFT_OUT = (COSTS.sum() - COSTS) / (DAYS.sum() - DAYS)
+
+
+def ratio(costs, days, axis=None):
+    return costs.sum(axis=axis) / days.sum(axis=axis)
+
+
+def daily_cost(error, estimate=None):
+    return {"cost_per_day": estimate or ratio(COSTS, DAYS), "cost_error": error}
+
+
+right("daily_cost")(lambda rng: daily_cost(round(LEFT_OUT.std() * np.sqrt(19)), 820))
+wrong("daily_cost", "too small")(lambda rng: daily_cost(LEFT_OUT.std()))
+wrong("daily_cost", "short stays count")(
+    lambda rng: daily_cost(stats.sem(COSTS / DAYS), np.mean(COSTS / DAYS))
+)
+wrong("daily_cost", "its own days")(lambda rng: daily_cost(stats.sem(COSTS / DAYS)))
+
+
+@right("daily_cost")
+def _(rng):
+    result = stats.bootstrap((COSTS, DAYS), ratio, paired=True, n_resamples=1000, rng=rng)
+    return daily_cost(result.standard_error)
+
+
+@wrong("daily_cost", "its own days")
+def _(rng):
+    return daily_cost(stats.bootstrap((COSTS, DAYS), ratio, rng=rng).standard_error)
+
+
+COHORT = hp.load_data("prostate_surgery_cohort").dropna(subset="follow_up_months")
+MONTHS = COHORT["follow_up_months"].to_numpy()
+RECURRED = COHORT["recurred"].to_numpy() == 1
+
+
+def constant_rate(months, recurred):
+    return stats.expon.cdf(48, scale=months.sum() / recurred.sum())
+
+
+def weibull(months, recurred):
+    logs = np.log(months)
+    mean_log = logs[recurred].mean()
+
+    def slope(shape):
+        return 1 / shape + mean_log - np.average(logs, weights=np.exp(shape * logs))
+
+    shape = optimize.brentq(slope, 0.3, 2, xtol=1e-3)
+    return 1 - np.exp(-(48**shape) * recurred.sum() / np.sum(months**shape))
+
+
+def kaplan_meier(months, recurred):
+    order = np.lexsort((~recurred, months))
+    hazards = recurred[order] / np.arange(len(months), 0, -1)
+    return 1 - np.prod(1 - hazards[months[order] <= 48])
+
+
+def rehearsed(risk_of, refit=True):
+    def answer(rng):
+        risks = risk_of(MONTHS, RECURRED)
+        if refit:
+            resamples = rng.choice(len(MONTHS), (4000, len(MONTHS)))
+            risks = [risk_of(MONTHS[rows], RECURRED[rows]) for rows in resamples]
+        counts = rng.binomial(1000, risks, 4000)
+        low, high = np.percentile(counts, [2.5, 97.5]).round()
+        return {"expected_men": counts.mean().round(), "fewest_men": low, "most_men": high}
+
+    return answer
+
+
+for model in constant_rate, weibull, kaplan_meier:
+    right("recurrences")(rehearsed(model))
+    wrong("recurrences", "new study only")(rehearsed(model, refit=False))
+for message, model in {
+    "free of recurrence": lambda months, recurred: np.mean(recurred & (months <= 48)),
+    "ever seen": lambda months, recurred: recurred.mean(),
+    "rate times the time": lambda months, recurred: 48 * recurred.sum() / months.sum(),
+    "Most of the times": lambda months, recurred: constant_rate(months, months > 0),
+}.items():
+    wrong("recurrences", message)(rehearsed(model, refit=False))
