@@ -1,11 +1,14 @@
 """Checks for the exercises on the central limit theorem."""
 
 import numpy as np
+import pandas as pd
 from scipy import stats
 
+from helpers.teaching.hidden_truths import counterexample, hidden_truth
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    blank_page,
     check,
     choice,
     compare,
@@ -28,29 +31,6 @@ what_turns_normal_letter = choice(
     c="These form the sampling distribution of a mean, which is what the theorem is about.",
     d="Each of these rests on one case. Nothing is averaged, so the theorem doesn't apply.",
 )
-
-
-@check
-def sample_totals(answer: Answer, rng: Generator) -> None:
-    population = rng.uniform(10, rng.uniform(30, 90), 40)
-    n = int(rng.integers(20, 30))
-    n_samples = 800
-    totals = numbers(answer(population, n, n_samples, rng), n_samples)
-    spread = population.std() * np.sqrt(n)
-    compare(
-        totals.mean(),
-        n * population.mean(),
-        6 * spread / np.sqrt(n_samples),
-        mistakes={"Those are still means. Add up each sample.": population.mean()},
-        otherwise="Each number should be the total of n values from the population.",
-    )
-    compare(
-        totals.std(),
-        spread,
-        6 * spread / np.sqrt(2 * n_samples),
-        otherwise="The spread is wrong. Draw each sample afresh, with replacement.",
-    )
-    uses_rng(lambda own: answer(population, n, 5, own), rng)
 
 
 @check
@@ -230,57 +210,103 @@ which_gain_letter = choice(
 )
 
 
-@check
-def risk_misses(answer: Answer, rng: Generator) -> None:
-    n, total = int(rng.integers(40, 90)), 6000
-    events = np.arange(n + 1)
-    ones = events[:, None] > np.arange(n)  # a row for each study that could happen
-    expected = rng.uniform(1.3, 2.4)
-    for risk in expected / n, 1 - expected / n, rng.uniform(0.3, 0.7):
-        chances, distance = stats.binom.pmf(events, n, risk), events / n - risk
-
-        def misses(
-            sd: float | np.ndarray, p: np.ndarray = chances, d: np.ndarray = distance
-        ) -> np.ndarray:
-            return np.array([p @ (side * d * np.sqrt(n) > 1.96 * sd) for side in (-1, 1)])
-
-        right = misses(ones.std(axis=1))
-        found = numbers(answer(risk, n, total, rng), 2)
-        need(found.max() <= 1, "Return proportions between 0 and 1, not counts or percentages.")
-        # A study on the very edge may fall either way, as 1.96 is itself rounded.
-        edge = misses(0.9999 * ones.std(axis=1)) - misses(1.0001 * ones.std(axis=1))
-        tolerance = allowance(right, total) + edge + 0.002
-        need(
-            np.all(abs(found - right) <= tolerance) or np.any(abs(found[::-1] - right) > tolerance),
-            "The sides are swapped. An interval is too low when its upper end is below the risk, "
-            "and that proportion comes first.",
-        )
-        compare(
-            found,
-            right,
-            tolerance,
-            mistakes={
-                "The margin uses the true risk, which a researcher doesn't know. Use each study's "
-                "own estimate.": misses(np.sqrt(risk * (1 - risk))),
-                "The intervals are far too short. Take the square root, and multiply by 1.96.": (
-                    misses(ones.var(axis=1) / np.sqrt(n))
-                ),
-                "You test the wrong ends. Too low means that even the upper end is below the "
-                "risk.": 1 - right[::-1],
-            },
-            otherwise="Give each study its own estimate (its events divided by n) and its own "
-            "margin, and keep the studies with no events. A miss needs both ends of the interval "
-            "on the same side of the risk.",
-        )
-    uses_rng(lambda own: answer(risk, n, 5, own), rng)
-
-
-no_events_letter = choice(
-    "1e1193",
-    a="Our simulated samples were random, and more than half of those of 30 had no events "
-    "although the risk wasn't zero.",
-    b="With no events the standard error is zero, and any multiplier leaves it at zero.",
-    c="A real risk can easily give no events in 30. For rare events, the number of events "
-    "matters more than the number of patients.",
-    d="Every resample of 30 zeros holds only zeros, so that interval is 0 to 0 as well.",
+slowest_calls_letter = choice(
+    "a80475",
+    a="A percentile isn't smooth. The jackknife's replicates depend only on two or three "
+    "neighbouring times, so its standard error can be far out.",
+    b="The bootstrap repeats the study on paper. It works for a percentile that has plenty of "
+    "cases on each side.",
+    c="That is the standard error of the mean time. A 90th percentile is another statistic, and "
+    "is usually less precise.",
+    d="Every such draw holds the same 400 calls in a new order, and has the same 90th percentile.",
 )
+
+
+@counterexample(
+    quantity="mean",
+    otherwise="Make a population in which much of the mean comes from patients whom a sample of "
+    "40 often lacks.",
+)
+def awkward_population(population: object, rng: Generator) -> tuple[float, np.ndarray]:
+    values = numbers(population, finite=False)
+    need(values.ndim == 1, "Return a plain array, with one number for each patient.")
+    need(np.isfinite(values).all(), "Every patient needs a value, and not NaN or infinity.")
+    need(
+        len(values) >= 100,
+        f"A population needs at least 100 patients here, and yours has {len(values)}. Return "
+        "every patient's value, and we will draw the samples.",
+    )
+    need(
+        np.ptp(values) > 1e-9 * np.abs(values).max(),
+        "All your patients have the same value, so every sample finds the true mean. Let some "
+        "of them differ.",
+    )
+    samples = rng.choice(values, (10_000, 40))
+    margins = 1.96 * samples.std(axis=1, ddof=1) / np.sqrt(40)
+    means = samples.mean(axis=1)
+    return values.mean(), np.column_stack([means - margins, means + margins])
+
+
+@hidden_truth(
+    quantity="risk of a reaction",
+    truths=(0.02, 0.0275),
+    widest=0.19,
+    too_narrow="Look at the studies with no reactions. Their SD is zero, and so is every one of "
+    "their resamples, but the risk isn't. Which interval is made for yes/no data?",
+    too_wide="The interval is for the risk. It needn't hold single patients' 0s and 1s, or risks "
+    "that would have given far more reactions.",
+    too_high="The risk is the proportion of the patients who have a 1. Don't return a count.",
+    too_low="A study with no reactions doesn't show that the risk is zero. Which interval is made "
+    "for yes/no data?",
+)
+def reaction_risk(truth: float, rng: Generator) -> pd.DataFrame:
+    # Every study expects 1.1 reactions, so a third have none. With one fixed size, the textbook
+    # interval would work for the higher truths, or twin studies would seldom differ.
+    n = round(1.1 / truth)
+    n_reactions = stats.binom.ppf(rng.random(), n, truth)
+    places = rng.permutation(100)  # the same random numbers, whatever the size
+    return pd.DataFrame({"reaction": (places[places < n] < n_reactions).astype(int)})
+
+
+@blank_page
+def psa_misses(below_with_20: float, above_with_20: float, below_with_100: float) -> None:
+    # All the values come from 50,000 studies. The margins suit a run of 10,000 or a little less.
+    found = [below_with_20, above_with_20]
+    need(
+        max(*found, below_with_100) <= 1,
+        "Store proportions between 0 and 1, and not counts or percentages.",
+    )
+    compare(
+        found,
+        [0.123, 0.003],
+        np.array([0.031, 0.01]),
+        mistakes={
+            "The sides are swapped. An interval lies below the truth when even its upper end is "
+            "below it.": [0.003, 0.123],
+            "Those intervals use the population's SD, which a clinic doesn't know. Give each "
+            "study its own.": [0.002, 0.031],
+            "You judge the intervals against the median. The truth is the mean of the 313 men.": [
+                0.002,
+                0.177,
+            ],
+            "None of your intervals miss. Remove the missing values, divide the SD by the square "
+            "root of n, and judge against the mean of all 313 men.": [0, 0],
+            "Those intervals reach only one standard error each way. They need the t multiplier.": [
+                0.260,
+                0.105,
+            ],
+        },
+        otherwise="The proportions for 20 men aren't right. Give each study its own t interval, "
+        "and compare its two ends with the mean of all 313 men.",
+    )
+    compare(
+        below_with_100,
+        0.057,
+        0.017,
+        mistakes={
+            "Too few of the studies of 100 miss. Draw with replacement, since the 313 men stand "
+            "for many more, and use the new size in the standard error too.": 0.02
+        },
+        otherwise="The proportions for 20 men are right, but `below_with_100` isn't. Change the "
+        "size in the draw, in the standard error and in the multiplier.",
+    )
