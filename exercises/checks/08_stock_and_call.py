@@ -7,6 +7,7 @@ import helpers as hp
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    blank_page,
     check,
     choice,
     compare,
@@ -29,24 +30,6 @@ after_a_climb_letter = choice(
     c="The new steps are as likely to add up to a rise as to a fall.",
     d="With no drift, the rise so far was chance, and says nothing about the next steps.",
 )
-
-
-@check
-def levels_after(answer: Answer, rng: Generator) -> None:
-    start = rng.uniform(50, 90)
-    steps = rng.normal(0, 0.3, 8)
-    totals = steps.cumsum()
-    compare(
-        numbers(answer(start, steps), len(steps)),
-        np.exp(np.log(start) + totals),
-        mistakes={
-            FRESH_DRAWS: start * np.exp(steps),
-            "The steps are added to the level. Add them to its logarithm.": start + totals,
-            "Those are the logarithms. Turn them back into levels.": np.log(start) + totals,
-            "It always starts from 36. Use `start`.": 36 * np.exp(totals),
-        },
-        otherwise="Each level is the one before, multiplied by np.exp of the new step.",
-    )
 
 
 @check
@@ -367,3 +350,68 @@ halves_disagree_letter = choice(
     d="The uncertainty about the model is far larger than the Monte Carlo error, and the fund "
     "should see it.",
 )
+
+
+@blank_page
+def weight_rule(weight_error: float) -> None:
+    generator = np.random.default_rng(8)
+    ages = generator.uniform(1, 10, size=120)
+    weights = (8 + 2.5 * ages) * np.exp(generator.normal(0, 0.15, size=120))
+    by_nearness = weights[np.argsort(abs(ages[:, None] - ages))]  # each child comes first
+    left_out = weights - by_nearness[:, 1:3].mean(axis=1)
+    left_in = weights - by_nearness[:, :2].mean(axis=1)
+    rmse = np.sqrt(np.mean(left_out**2))
+    compare(
+        weight_error,
+        rmse,
+        0.2 * rmse,  # five times the SD between random assignments to five folds
+        mistakes={
+            "That is the rule's error on the children in its own records. Each of them is one of "
+            "their own two neighbours, and a new child won't be.": np.sqrt(np.mean(left_in**2)),
+            "That is the mean squared error. Take its square root.": rmse**2,
+            "That is the error of giving every child the same weight. Use the nurse's rule.": (
+                weights.std()
+            ),
+        },
+        otherwise="Guess each child's weight from records that don't hold that child. Square the "
+        "errors, take their mean, and then take its square root.",
+    )
+
+
+@blank_page
+def referrals(referred_monthly: float, referred_once: float) -> None:
+    found = [referred_monthly, referred_once]
+    need(max(found) <= 1, "Store proportions between 0 and 1, and not counts or percentages.")
+    need(
+        referred_monthly >= referred_once,
+        "A patient who is above 3 at month 24 is referred under both plans, so the monthly plan "
+        "can't refer fewer. Count patients, and not readings.",
+    )
+    # All the values come from 50,000 patients. The margins suit a run of 4,000.
+    compare(
+        found,
+        [0.179, 0.071],
+        np.array([0.035, 0.025]),
+        mistakes={
+            "Your readings have too little scatter, or none. Each reading gets scatter with an "
+            "SD of 0.24, however short the gap between visits.": [0.084, 0.058],
+            "Your scatter adds up, as steps do. It should affect one reading, and be gone by the "
+            "next.": [0.356, 0.227],
+            "Each of your months takes a whole year's step. Turn the drift and the volatility "
+            "into those of a month.": [0.927, 0.858],
+            "Your steps are too small. Divide the volatility by the square root of 12, and not "
+            "by 12.": [0.085, 0.017],
+            "Each month forgets the level of the month before. Add up the steps, and don't draw "
+            "a new Z for the whole time since the start.": [0.340, 0.073],
+            "Your patients start from all the readings on entry. Keep only those below 2.": [
+                0.515,
+                0.377,
+            ],
+            "Your patients all start at the same level. Pick a starting level for each one.": [
+                0.124,
+                0.044,
+            ],
+        },
+        otherwise="Give each patient a start, 24 monthly steps that add up, and new scatter in "
+        "each reading. Then compare the highest reading, and the last one, with 3.",
+    )

@@ -160,6 +160,63 @@ def _(prices, fall, days, runs, rng):
 
 wrong("simulate_paths", "Those are the logarithms")(lambda *given: np.log(brownian(*given)))
 
-right("levels_after")(lambda start, steps: list(start * np.cumprod(np.exp(steps))))
-wrong("levels_after", "forgets")(lambda start, steps: start * np.exp(steps))
-wrong("levels_after", "to its logarithm")(lambda start, steps: start + np.cumsum(steps))
+
+generator = np.random.default_rng(8)
+AGES = generator.uniform(1, 10, size=120)
+WEIGHTS = (8 + 2.5 * AGES) * np.exp(generator.normal(0, 0.15, size=120))
+
+
+def squared_error(folds=None):
+    distances = abs(AGES[:, None] - AGES)
+    if folds is not None:
+        distances[folds[:, None] == folds] = np.inf
+    return np.mean((WEIGHTS - WEIGHTS[np.argsort(distances)[:, :2]].mean(axis=1)) ** 2)
+
+
+right("weight_rule")(lambda rng: {"weight_error": round(squared_error(np.arange(120)) ** 0.5, 1)})
+right("weight_rule")(lambda rng: {"weight_error": squared_error(rng.permutation(120) % 5) ** 0.5})
+wrong("weight_rule", "its own records")(lambda rng: {"weight_error": squared_error() ** 0.5})
+wrong("weight_rule", "mean squared")(lambda rng: {"weight_error": squared_error(np.arange(120))})
+
+ON_ENTRY = hp.load_data("liver_trial")["bilirubin_mg_dl"].to_numpy()
+STARTS = ON_ENTRY[ON_ENTRY < 2]
+YEARS = np.arange(1, 25) / 12
+
+
+def referred(readings):
+    above = readings > 3
+    return {"referred_monthly": above.any(axis=1).mean(), "referred_once": above[:, -1].mean()}
+
+
+def clinic(starts=STARTS, drift=0.13 / 12, sigma=0.34 / 12**0.5, scatter=0.24):
+    def answer(rng):
+        levels = brownian(1, drift, sigma, 24, 10_000, rng) * rng.choice(starts, (10_000, 1))
+        return referred(levels * rng.lognormal(0, scatter, levels.shape))
+
+    return answer
+
+
+right("referrals")(clinic())
+
+
+@right("referrals")
+def _(rng):
+    covariance = 0.34**2 * np.minimum.outer(YEARS, YEARS) + 0.24**2 * np.eye(24)
+    logs = rng.multivariate_normal(0.13 * YEARS, covariance, 4000)
+    found = referred(rng.choice(STARTS, (4000, 1)) * np.exp(logs))
+    return {name: round(share, 2) for name, share in found.items()}
+
+
+wrong("referrals", "too little scatter")(clinic(scatter=0))
+wrong("referrals", "too little scatter")(clinic(scatter=0.24 / 12**0.5))
+wrong("referrals", "adds up")(clinic(sigma=np.hypot(0.34 / 12**0.5, 0.24), scatter=0))
+wrong("referrals", "whole year's step")(clinic(drift=0.13, sigma=0.34))
+wrong("referrals", "square root of 12")(clinic(sigma=0.34 / 12))
+wrong("referrals", "below 2")(clinic(starts=ON_ENTRY))
+wrong("referrals", "same level")(clinic(starts=[STARTS.mean()]))
+
+
+@wrong("referrals", "forgets")
+def _(rng):
+    logs = rng.normal(0.13 * YEARS, np.sqrt(0.34**2 * YEARS + 0.24**2), (10_000, 24))
+    return referred(rng.choice(STARTS, (10_000, 1)) * np.exp(logs))
