@@ -4,9 +4,12 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+import helpers as hp
 from helpers.teaching.judging import (
     Answer,
     Generator,
+    among,
+    blank_page,
     check,
     choice,
     compare,
@@ -34,23 +37,6 @@ rows_for_half_letter = choice(
     "as many.",
     d="That is twice as many rows, which takes off less than a third of the margin.",
 )
-
-
-@check
-def runs_error(answer: Answer, rng: Generator) -> None:
-    for runs in (5, 12):
-        slopes = rng.normal(3, 0.2, runs)
-        compare(
-            number(answer(slopes)),
-            stats.sem(slopes),
-            mistakes={
-                "That is the SD of single runs. Their mean varies less.": slopes.std(ddof=1),
-                "That is the SD of single runs, and it needs `ddof=1`.": slopes.std(),
-                "Nearly. The SD needs `ddof=1`.": stats.sem(slopes, ddof=0),
-                "Divide by the square root of the number of runs.": slopes.std(ddof=1) / runs,
-            },
-            otherwise="Divide the SD of the slopes by the square root of their number.",
-        )
 
 
 @check
@@ -333,3 +319,67 @@ flaw_in_registry_study_letter = choice(
     c="They drew one row in 400, so the factor is almost exactly 1.",
     d="Drawing with replacement is what the method assumes, and does no harm.",
 )
+
+
+@blank_page
+def early_walking(by_chance: float) -> None:
+    # Of the 3,432 ways to split the patients, 1,112 give a gap of four days or more.
+    among(
+        by_chance,
+        [1112 / 3432],
+        0.08,
+        mistakes={
+            "That is about half of the answer. Compare the medians, count both directions, and "
+            "count a gap of exactly four days too.": 0.16,
+            "Your groups keep their real difference. If walking does nothing, any patient's stay "
+            "could have been in either group.": 0.6,
+        },
+        otherwise="Split the same 14 stays at random into two groups of seven, many times. Count "
+        "the splits whose medians are at least four days apart.",
+    )
+
+
+@blank_page
+def reading_notes(registry_slope: float, close_separate: float, close_together: float) -> None:
+    cohort = hp.load_data("prostate_surgery_cohort").dropna(subset="psa_ng_ml")
+    psa = cohort["psa_ng_ml"].to_numpy()
+    confined = 100 * cohort["organ_confined"].to_numpy()
+    need(
+        abs(registry_slope - slope_of(confined, psa)) > 0.004,
+        "That line predicts PSA from the tumour. It should predict the tumour from PSA.",
+    )
+    among(
+        registry_slope,
+        [slope_of(psa, confined)],
+        0.05,
+        otherwise="`registry_slope` should be the slope of one line through all 313 men, for "
+        "predicting 100 times `organ_confined` from PSA.",
+    )
+    found = [close_separate, close_together]
+    need(max(found) <= 1, "Store proportions between 0 and 1, and not counts or percentages.")
+    # All the values come from 100,000 projects. The margins suit a run of 1,000.
+    compare(
+        found,
+        [0.481, 0.823],
+        np.array([0.085, 0.065]),
+        mistakes={
+            "The two plans are swapped. `close_separate` is for the mean of 40 slopes.": [
+                0.823,
+                0.481,
+            ],
+            "You judge each student's slope on its own. The registry reports the mean of the 40.": [
+                0.116,
+                0.823,
+            ],
+            "You count a miss on only one side. An estimate can be too high or too low.": [
+                0.74,
+                0.91,
+            ],
+            "Those are the proportions that miss. Count the projects that come close.": [
+                0.519,
+                0.177,
+            ],
+        },
+        otherwise="The slope is right, but the proportions aren't. Each project needs 400 new "
+        "rows, in 40 groups of 10, and gives one estimate for each plan.",
+    )

@@ -150,6 +150,83 @@ def _(x, y, runs, n, rng):
     return slopes(x[rows], y[rows])
 
 
-right("runs_error")(lambda found: stats.sem(found))
-wrong("runs_error", "Their mean varies less")(lambda found: found.std(ddof=1))
-wrong("runs_error", "Nearly")(lambda found: found.std() / np.sqrt(len(found)))
+WALKED = np.array([3, 4, 5, 7, 8, 10, 13])
+RESTED = np.array([5, 6, 9, 11, 12, 15, 41])
+
+
+def median_gap(first, second, axis=None):
+    return np.median(first, axis=axis) - np.median(second, axis=axis)
+
+
+def shuffled_gaps(rng):
+    stays = rng.permuted(np.tile(np.append(WALKED, RESTED), (1000, 1)), axis=1)
+    return median_gap(stays[:, :7], stays[:, 7:], axis=1)
+
+
+right("early_walking")(lambda rng: {"by_chance": np.mean(abs(shuffled_gaps(rng)) >= 4).round(2)})
+right("early_walking")(
+    lambda rng: {"by_chance": stats.permutation_test((WALKED, RESTED), median_gap, rng=rng).pvalue}
+)
+wrong("early_walking", "both directions")(
+    lambda rng: {"by_chance": np.mean(shuffled_gaps(rng) >= 4)}
+)
+wrong("early_walking", "exactly four")(
+    lambda rng: {"by_chance": np.mean(abs(shuffled_gaps(rng)) > 4)}
+)
+wrong("early_walking", "Compare the medians")(
+    lambda rng: {"by_chance": stats.ttest_ind(WALKED, RESTED).pvalue}
+)
+
+
+@wrong("early_walking", "keep their real difference")
+def _(rng):
+    gaps = median_gap(rng.choice(WALKED, (2000, 7)), rng.choice(RESTED, (2000, 7)), axis=1)
+    return {"by_chance": np.mean(abs(gaps) >= 4)}
+
+
+COHORT = hp.load_data("prostate_surgery_cohort").dropna(subset="psa_ng_ml")
+PSA = COHORT["psa_ng_ml"].to_numpy()
+CONFINED = 100 * COHORT["organ_confined"].to_numpy()
+FULL_SLOPE = stats.linregress(PSA, CONFINED).slope
+
+
+def errors_of(rows):
+    centred = PSA[rows] - PSA[rows].mean(axis=-1, keepdims=True)
+    return np.sum(centred * CONFINED[rows], axis=-1) / np.sum(centred**2, axis=-1) - FULL_SLOPE
+
+
+def projects(rng):
+    rows = rng.choice(len(PSA), (1000, 40, 10))
+    return errors_of(rows), errors_of(rows.reshape(1000, 400))
+
+
+def reading_notes(separate, together, slope=FULL_SLOPE, distance=abs):
+    return {
+        "registry_slope": slope,
+        "close_separate": np.mean(distance(separate) <= 0.5).round(2),
+        "close_together": np.mean(distance(together) <= 0.5).round(2),
+    }
+
+
+def by_plan(**changes):
+    def answer(rng):
+        students, together = projects(rng)
+        return reading_notes(students.mean(axis=1), together, **changes)
+
+    return answer
+
+
+right("reading_notes")(by_plan(slope=round(FULL_SLOPE, 1)))
+
+
+@right("reading_notes")
+def _(rng):
+    slopes = errors_of(rng.choice(len(PSA), (200_000, 10)))
+    together = errors_of(rng.choice(len(PSA), (2000, 400)))
+    return reading_notes(rng.choice(slopes, (2000, 40)).mean(axis=1), together)
+
+
+wrong("reading_notes", "on its own")(lambda rng: reading_notes(*projects(rng)))
+wrong("reading_notes", "only one side")(by_plan(distance=np.positive))
+wrong("reading_notes", "100 times too small")(by_plan(slope=FULL_SLOPE / 100))
+wrong("reading_notes", "predicts PSA")(by_plan(slope=stats.linregress(CONFINED, PSA).slope))
