@@ -81,13 +81,13 @@ with pytest.raises(ValueError):
 
 # The prediction interval holds about 95% of the women of about that height.
 low, high = np.percentile(one_woman, [2.5, 97.5])
-similar = smokers[(smokers["male"] == 0) & smokers["height_cm"].between(162, 168)]
+similar = smokers[(smokers["sex"] == "female") & smokers["height_cm"].between(162, 168)]
 assert abs(similar["weight_kg"].between(low, high).mean() - 0.95) < 0.03
 assert round(np.ptp(np.percentile(expected.replicates, [2.5, 97.5]))) == 2
 
 # statsmodels and R. An end has a Monte Carlo error of 0.001, and a gap between two runs of 0.0014.
 ours = np.percentile(differences, [2.5, 97.5])
-assert np.isclose(risk_gap(fit.params), gap_at_60(estimates))
+assert np.isclose(risk_gap(logistic.params), gap_at_60(estimates))
 assert np.allclose(np.percentile(risk_gaps, [2.5, 97.5]), ours, rtol=0, atol=0.0042)
 assert abs(in_r["difference"] - gap_at_60(estimates)) < 0.0005
 assert np.allclose([in_r["low"], in_r["high"]], ours, rtol=0, atol=0.0042 + 0.0005)
