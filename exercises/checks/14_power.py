@@ -353,15 +353,15 @@ why_baseline_helps_letter = choice(
 )
 
 
-fall_score_letter = choice(
-    "959e90",
-    a="The 20 were held out from the fitting. But their falls had already helped to pick the six "
-    "facts.",
-    b="Among 200 facts, some match these 80 residents by chance. Every step that looks at the "
-    "outcome must leave out the residents who test the score.",
-    c="A test on few residents is noisy. That doesn't make it more likely to understate how good "
-    "the score is.",
-    d="The six are the best of 200, and that search can fit a great deal of noise.",
+worst_sleepers_letter = choice(
+    "f01830",
+    a="The interval is for the change in these nurses' sleep. It doesn't say what caused that "
+    "change.",
+    b="They were picked for one unusually short night, and the next tends to be more ordinary. "
+    "This is regression to the mean, so the study needs a control group.",
+    c="That removes lasting differences between nurses. It doesn't remove the bad luck that put"
+    " some of them among the 40.",
+    d="Forty changes are enough for an interval. Think about how these 40 were chosen.",
 )
 
 

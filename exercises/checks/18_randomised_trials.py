@@ -212,14 +212,14 @@ sentence_for_homes_letter = choice(
 )
 
 
-protein_panel_letter = choice(
-    "b26842",
-    a="Every held-out patient has already helped to choose the proteins, however many folds there "
-    "are.",
-    b="An interval allows for chance. It would surround the same error, which is too small.",
-    c="Choosing the proteins is part of fitting the model, and held-out patients must have no part "
-    "in it.",
-    d="Those five were also chosen with the outcomes of all 60 patients, so the leak remains.",
+no_bleeds_letter = choice(
+    "726878",
+    a="No resample can hold a bleed when the data have none, however many you draw.",
+    b="That is one patient in 60. With that risk, over a third of such audits would see no bleed.",
+    c="That is the high end of the Wilson interval. Any lower risk could well give 60 biopsies "
+    "without a bleed.",
+    d="A risk of one in five would almost never give 60 biopsies without a bleed, so the study "
+    "rules that out.",
 )
 
 

@@ -217,25 +217,15 @@ def extra_events(answer: Answer, rng: Generator) -> None:
     need_refusal(answer, time, status + 1, treated, otherwise=ACCEPTS_1_AND_2)
 
 
-@blank_page
-def ten_burns(burn_days: float, burn_chance: float) -> None:
-    gel = np.array([12, 15, 9, 21, 14])
-    plain = np.array([18, 24, 13, 27, 20])
-    among(
-        burn_days,
-        [gel.mean() - plain.mean()],
-        0.25,
-        otherwise="`burn_days` should be the gel group's mean minus the other group's.",
-    )
-    exact = hp.permutation_test(gel, plain, statistic=hp.mean_difference, paired=False).pvalue
-    among(
-        burn_chance,
-        [exact],
-        0.027,
-        mistakes={"That counts only one direction. A large harm counts too.": exact / 2},
-        otherwise="Imitate trials in which the gel does nothing, so that their differences are "
-        "centred on zero. Count those that are at least as far from zero as this trial's.",
-    )
+many_readings_letter = choice(
+    "2c6f4f",
+    a="Drawing with replacement is what lets a resample differ from the sample. It adds no "
+    "extra width.",
+    b="The study sampled 12 patients, and not 1,200. Each resample should draw 12 whole patients.",
+    c="The replicates are centred on the sample's mean, whatever the shape of the data.",
+    d="Mixing them puts every patient into every resample, in nearly the same proportions. A "
+    "new study would have other patients.",
+)
 
 
 @hidden_truth(

@@ -137,25 +137,15 @@ flaw_in_family_letter = choice(
 )
 
 
-@blank_page
-def protein_ratio(ratio_error: float) -> None:
-    ratios = np.array([1.38, 1.45, 1.41, 1.52, 1.36, 1.43, 1.40, 1.47, 1.37])
-    compare(
-        ratio_error,
-        np.sqrt(8 * ratios.var()),
-        0.005,
-        mistakes={
-            "That is the SD of the nine ratios. They share nearly all of their patients, so they "
-            "vary far less than new studies would.": ratios.std(),
-            "That treats the nine ratios as independent measurements. Their SD is already too "
-            "small, and dividing it makes it smaller.": ratios.std(ddof=1) / 3,
-            "Nearly. Multiply by the square root of n - 1, and use the SD that divides by n.": (
-                np.sqrt(9 * ratios.var())
-            ),
-        },
-        otherwise="These are jackknife replicates. See how lesson 3 turns their SD into a "
-        "standard error.",
-    )
+hip_implants_letter = choice(
+    "b6de9e",
+    a="That still describes only the implants that failed. The other 4,700 have lasted, so far.",
+    b="That treats an implant that is still working as if it had failed on the last day of "
+    "follow-up.",
+    c="Many implants were followed for far less than 12 years, and some of those will yet fail.",
+    d="That is the Kaplan-Meier curve. The 4,700 times are censored, and they hold most of the "
+    "information.",
+)
 
 
 @hidden_truth(

@@ -155,7 +155,7 @@ class HiddenTruth:
             100: "They are 100 times too large. Give proportions, and not percentages.",
             0.01: "They are 100 times too small. See which units the problem asks for.",
         }.items():
-            if abs(centre - factor * pile.truth) < 0.5 * spread:
+            if abs(centre - factor * pile.truth) < 0.5 * spread < abs(factor * pile.truth):
                 return slip
         if centre > pile.truth:
             return f"They lie too high. {self.too_high}"

@@ -26,8 +26,9 @@ def show_pile(pile: Pile, noun: str, most_drawn: int | None = None) -> None:
     ):
         if chosen.any():
             lows, highs = ends[chosen].T
-            # The caps show an interval that has no width.
-            ax.hlines(rows[chosen], lows, highs, colour, lw=1.4, label=label, capstyle="round")
+            ax.hlines(rows[chosen], lows, highs, colour, lw=1.4, label=label)
+            # A line can't show an interval that has no width.
+            ax.scatter(lows[lows == highs], rows[chosen][lows == highs], 8, colour)
     truth_label = f"truth: {rounded(pile.truth)}"
     ax.axvline(pile.truth, color=style.TRUTH, linestyle="--", linewidth=1.5, label=truth_label)
     ax.set_xlim(limits)

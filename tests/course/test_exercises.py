@@ -251,7 +251,6 @@ def test_no_rule_of_thumb_beats_chance():
     assert {name: score for name, score in scores.items() if score > limit} == {}
 
 
-@pytest.mark.xfail(strict=True, reason="keys can't move while released letters must earn marks")
 def test_a_letter_not_yet_used_does_not_beat_chance():
     score = guessing.score_of_unused_letters(map(lettered, EXERCISES))
     assert score <= guessing.most_by_chance(all_lettered())

@@ -70,31 +70,6 @@ wrong("extra_events", "sign is reversed")(lambda t, s, treated: by_events(t, s, 
 wrong("extra_events", "changes with time")(lambda t, s, arm: s[arm].sum() - s.sum() * arm.mean())
 
 
-GEL = np.array([12, 15, 9, 21, 14])
-PLAIN = np.array([18, 24, 13, 27, 20])
-
-
-def burns(chance, days=None):
-    return {"burn_days": GEL.mean() - PLAIN.mean() if days is None else days, "burn_chance": chance}
-
-
-def every_split(alternative):
-    result = stats.permutation_test((GEL, PLAIN), hp.mean_difference, alternative=alternative)
-    return result.pvalue
-
-
-right("ten_burns")(lambda rng: burns(round(every_split("two-sided"), 2)))
-right("ten_burns")(lambda rng: burns(stats.ttest_ind(GEL, PLAIN, equal_var=False).pvalue))
-wrong("ten_burns", "one direction")(lambda rng: burns(every_split("less")))
-wrong("ten_burns", "sign is reversed")(lambda rng: burns(every_split("two-sided"), 6.2))
-
-
-@wrong("ten_burns", "centred on zero")
-def _(rng):
-    gaps = (rng.choice(GEL, (2000, 5)) - rng.choice(PLAIN, (2000, 5))).mean(axis=1)
-    return burns(np.mean(np.abs(gaps) >= 6.2))
-
-
 def steps(time, status):
     moments, events = np.unique(time[status == 1], return_counts=True)
     at_risk = len(time) - np.searchsorted(np.sort(time), moments)

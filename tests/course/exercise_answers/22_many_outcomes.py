@@ -62,17 +62,6 @@ def _(first, second, rng):
     return bootstrap_gaps(first, second, rng).interval(simultaneous=True).low > 0
 
 
-RATIOS = np.array([1.38, 1.45, 1.41, 1.52, 1.36, 1.43, 1.40, 1.47, 1.37])
-
-right("protein_ratio")(lambda _: {"ratio_error": stats.sem(9 * 1.42 - 8 * RATIOS)})
-right("protein_ratio")(
-    lambda _: {"ratio_error": round(np.sqrt(8 / 9 * np.sum((RATIOS - 1.42) ** 2)), 2)}
-)
-wrong("protein_ratio", "SD of the nine")(lambda _: {"ratio_error": RATIOS.std(ddof=1)})
-wrong("protein_ratio", "independent")(lambda _: {"ratio_error": stats.sem(RATIOS)})
-wrong("protein_ratio", "Nearly")(lambda _: {"ratio_error": 3 * RATIOS.std()})
-
-
 def winner(study):
     return study[study.mean().idxmax()].to_numpy()
 

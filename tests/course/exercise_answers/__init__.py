@@ -55,6 +55,7 @@ def other_answers(name, problem):
 def _read(name):
     _collected.clear()
     runpy.run_path(str(Path(__file__).with_name(f"{name}.py")))
+    assert {problem for problem, _, _ in _collected} <= checks(name).keys()
     return list(_collected)
 
 

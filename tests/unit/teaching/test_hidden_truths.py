@@ -67,6 +67,8 @@ def test_the_manuals_solutions_pass(checks, solved):
         (lambda *given: by_t(*given) + 3, "lie too high"),
         (lambda *given: by_t(*given) - 2, "lie too low"),
         (lambda *given: -by_t(*given)[::-1], "sign is reversed"),
+        (lambda *given: by_t(*given) / 100, "100 times too small"),
+        (lambda study, n_resamples, rng: rng.normal() + np.array([-1, 1]), "lie too low"),
         (lambda *given: by_t(*given)[::-1], "wrong way round"),
         (lambda *given: by_t(*given).mean(), "2 numbers"),
         (lambda *given: (-np.inf, np.inf), "endless"),
