@@ -38,8 +38,8 @@ population_or_sample_letter = choice(
     "d76feb",
     a="The population is everyone whom the hospital wants to know about, measured or not.",
     b="The 80 are the sample, and their mean estimates the mean of all 6,000.",
-    c="The sample is the people who were measured, and only 80 records were read.",
-    d="A sampling distribution holds the means of many samples, and not the ages in one.",
+    c="A sampling distribution holds the means of many samples, and not the ages in one.",
+    d="The sample is the people who were measured, and only 80 records were read.",
 )
 
 
@@ -122,19 +122,19 @@ def pick_for_treatment(answer: Answer, rng: Generator) -> None:
 
 what_a_seed_does_letter = choice(
     "03ee64",
-    a="A generator follows a fixed calculation, so every seed repeats its own draws.",
+    a="Then our preferences would decide who is treated, which randomising is meant to prevent.",
     b="A seed only says where the calculation starts. All seeds are equally random.",
-    c="Then our preferences would decide who is treated, which randomising is meant to prevent.",
+    c="A generator follows a fixed calculation, so every seed repeats its own draws.",
     d="The same seed and the same code give the same draws, so the choice can be repeated.",
 )
 
 
 below_2500_letter = choice(
-    "2fdb66",
-    a="Each value in the histogram is a study's mean, and means vary much less than babies do.",
-    b="You found in problem 3 that nearly a third do. This histogram shows means, not babies.",
-    c="Nearly every study includes some small babies. The larger ones balance them in the mean.",
-    d="The small babies are in the samples. A mean that low needs most of the 25 to be small.",
+    "0dba8c",
+    a="You found in problem 3 that nearly a third do. This histogram shows means, not babies.",
+    b="The small babies are in the samples. A mean that low needs most of the 25 to be small.",
+    c="Each value in the histogram is a study's mean, and means vary much less than babies do.",
+    d="Nearly every study includes some small babies. The larger ones balance them in the mean.",
 )
 
 
@@ -219,12 +219,12 @@ def chance_of_seeing(answer: Answer, rng: Generator) -> None:
 
 
 none_seen_letter = choice(
-    "5c6bc9",
-    a="A trial can miss a rare harm. With a risk of one in 200, over a third of such trials do.",
-    b="That risk gives one case on average. Some trials see two or three, and many see none.",
-    c="Over a third of such trials see nothing. It takes about 600 patients to be 95% sure of "
+    "cc6e09",
+    a="Over a third of such trials see nothing. It takes about 600 patients to be 95% sure of "
     "seeing even one case.",
-    d="A simulation uses the risk that we give it. Only real patients can tell us the real risk.",
+    b="A simulation uses the risk that we give it. Only real patients can tell us the real risk.",
+    c="A trial can miss a rare harm. With a risk of one in 200, over a third of such trials do.",
+    d="That risk gives one case on average. Some trials see two or three, and many see none.",
 )
 
 
@@ -255,10 +255,10 @@ def rehearsals_needed(answer: Answer, rng: Generator) -> None:
 
 
 halve_the_error_letter = choice(
-    "851bd3",
-    a="B is under a square root, so doubling it leaves about seven tenths of the error.",
-    b="The error falls with the square root of B, so half the error takes four times the work.",
-    c="That simulates a different study. Monte Carlo error comes from the number of studies.",
+    "91e80f",
+    a="That simulates a different study. Monte Carlo error comes from the number of studies.",
+    b="B is under a square root, so doubling it leaves about seven tenths of the error.",
+    c="The error falls with the square root of B, so half the error takes four times the work.",
     d="The same seed gives the same answer again, so the average would be no better.",
 )
 
@@ -309,12 +309,12 @@ def two_readings(answer: Answer, rng: Generator) -> None:
 
 
 why_pressure_fell_letter = choice(
-    "c7255e",
-    a="About 900 people were enrolled, so Monte Carlo error is under 1 mmHg. The fall would stay.",
-    b="That can happen in real life, but we put nothing of the kind into the simulation.",
-    c="Their next reading tends to be more ordinary. This is called regression to the mean, and "
+    "467306",
+    a="In the whole population, both readings have a mean of 130. Think about who was enrolled.",
+    b="Their next reading tends to be more ordinary. This is called regression to the mean, and "
     "a trial with no control group would credit it to the drug.",
-    d="In the whole population, both readings have a mean of 130. Think about who was enrolled.",
+    c="About 900 people were enrolled, so Monte Carlo error is under 1 mmHg. The fall would stay.",
+    d="That can happen in real life, but we put nothing of the kind into the simulation.",
 )
 
 

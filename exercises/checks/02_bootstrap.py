@@ -28,11 +28,11 @@ NO_SPREAD = (
 
 
 possible_resample_letter = choice(
-    "73f89d",
-    a="A resample has as many values as the sample. Count these.",
-    b="A resample holds only values from the sample. Look for each of these there.",
-    c="Drawing with replacement lets one patient come up several times, and others not at all.",
-    d="A value may come up twice, and the resample still has as many values as the sample.",
+    "e43c98",
+    a="Drawing with replacement lets one patient come up several times, and others not at all.",
+    b="A value may come up twice, and the resample still has as many values as the sample.",
+    c="A resample has as many values as the sample. Count these.",
+    d="A resample holds only values from the sample. Look for each of these there.",
 )
 
 
@@ -136,13 +136,13 @@ def percentile_interval(answer: Answer, rng: Generator) -> None:
 
 
 meaning_of_95_letter = choice(
-    "6927be",
-    a="The interval is about a mean. Single adults differ from one another by far more than 4 "
+    "e37d43",
+    a="The mean of the sample is known exactly: it is 128. The unknown mean is the town's.",
+    b="The interval is about a mean. Single adults differ from one another by far more than 4 "
     "mmHg.",
-    b="The 95% describes the method. Any one interval either holds the parameter or misses it.",
-    c="New means gather around the town's mean, which needn't be 128. On average, fewer than "
+    c="The 95% describes the method. Any one interval either holds the parameter or misses it.",
+    d="New means gather around the town's mean, which needn't be 128. On average, fewer than "
     "95% of them fall inside an earlier study's interval.",
-    d="The mean of the sample is known exactly: it is 128. The unknown mean is the town's.",
 )
 
 
@@ -177,10 +177,10 @@ def gain_replicates(answer: Answer, rng: Generator) -> None:
 
 why_pairs_help_letter = choice(
     "275f4e",
-    a="With 10,000 resamples, both have very little Monte Carlo error. The standard error comes"
-    " from the patients.",
-    b="The mean of a smaller sample varies more. Think about what a patient's two results have "
+    a="The mean of a smaller sample varies more. Think about what a patient's two results have "
     "in common.",
+    b="With 10,000 resamples, both have very little Monte Carlo error. The standard error comes"
+    " from the patients.",
     c="Both sets of replicates are centred on the same mean gain. Only their spread differs.",
     d="A patient who responds well to one drug tends to respond well to the other, so gains "
     "vary less than results do.",
@@ -222,10 +222,10 @@ def coverage(answer: Answer, rng: Generator) -> None:
 with_five_babies_letter = choice(
     "ec3bc2",
     a="Five values can show too little spread by chance, and a wider interval allows for that.",
-    b="More resamples reduce the Monte Carlo error. The width and the coverage stay as they were.",
-    c="Means of 40 vary less than means of 5, so the interval gets narrower and misses more often.",
-    d="A narrow interval is useful only if it has the coverage that it claims. Here the "
+    b="Means of 40 vary less than means of 5, so the interval gets narrower and misses more often.",
+    c="A narrow interval is useful only if it has the coverage that it claims. Here the "
     "narrowest has the least.",
+    d="More resamples reduce the Monte Carlo error. The width and the coverage stay as they were.",
 )
 
 
@@ -260,20 +260,20 @@ def smoking_gap(answer: Answer, rng: Generator) -> None:
 
 sentence_for_paper_letter = choice(
     "e306c4",
-    a='"Lowered" claims a cause. Smoking wasn\'t randomised, and smokers may differ in other ways.',
-    b="The interval is about a difference between two means. Many smokers' babies are heavier "
+    a="The interval is about a difference between two means. Many smokers' babies are heavier "
     "than the average baby.",
-    c="It gives the size of the difference and its uncertainty, and leaves the cause open.",
-    d="The interval is wide, and all of it lies on one side of zero. The link's size is what is"
+    b="The interval is wide, and all of it lies on one side of zero. The link's size is what is"
     " uncertain.",
+    c="It gives the size of the difference and its uncertainty, and leaves the cause open.",
+    d='"Lowered" claims a cause. Smoking wasn\'t randomised, and smokers may differ in other ways.',
 )
 
 
 flaw_in_abstract_letter = choice(
-    "f21604",
-    a="That matters in small samples. With 4,000 cases the two intervals are almost the same.",
-    b="Runners tend to have slow hearts, and every resample holds the same runners. An interval"
+    "eb961a",
+    a="Runners tend to have slow hearts, and every resample holds the same runners. An interval"
     " allows only for chance.",
+    b="That matters in small samples. With 4,000 cases the two intervals are almost the same.",
     c="The number of resamples that you need doesn't grow with the sample. 10,000 is plenty.",
     d="Single people vary by far more, but a mean of 4,000 people varies very little.",
 )

@@ -32,11 +32,11 @@ def _ratio(rows: np.ndarray) -> float:
 
 
 by_hand_letter = choice(
-    "a1fde7",
-    a="Those are the cases themselves. A replicate is the mean of the cases that remain.",
-    b="That is the mean of all three. Each replicate lacks one of them.",
-    c="Without the 2, the mean of 4 and 12 is 8. Without the longest stay, the mean is lowest.",
-    d="The jackknife leaves out every case in turn, so it draws no random numbers.",
+    "6fe10e",
+    a="Without the 2, the mean of 4 and 12 is 8. Without the longest stay, the mean is lowest.",
+    b="The jackknife leaves out every case in turn, so it draws no random numbers.",
+    c="That is the mean of all three. Each replicate lacks one of them.",
+    d="Those are the cases themselves. A replicate is the mean of the cases that remain.",
 )
 
 
@@ -60,11 +60,11 @@ def hidden_value(answer: Answer, rng: Generator) -> None:
 
 
 why_so_small_letter = choice(
-    "ca8cd1",
-    a="A mean uses every value in full. That is how you could recover this one.",
-    b="The mean moves by that distance divided by n − 1. That is why the jackknife must scale "
+    "a7f85d",
+    a="The mean moves by that distance divided by n − 1. That is why the jackknife must scale "
     "up the moves of its replicates.",
-    c="The means are printed to three decimal places, and the move is small before rounding too.",
+    b="The means are printed to three decimal places, and the move is small before rounding too.",
+    c="A mean uses every value in full. That is how you could recover this one.",
 )
 
 
@@ -115,12 +115,12 @@ def error_and_bias(answer: Answer, rng: Generator) -> None:
 
 
 meaning_of_bias_letter = choice(
-    "94a657",
-    a="Bias is an average over samples. Here it is over a quarter of the standard error, so it "
-    "is worth subtracting.",
+    "47b05a",
+    a="A positive bias means that the estimate runs high, so a correction would lower it.",
     b="Any one estimate also has a chance error, typically 4.5 here. It may even be too low.",
-    c="The fresh samples were random, and show the bias too. It comes from dividing by a mean.",
-    d="A positive bias means that the estimate runs high, so a correction would lower it.",
+    c="Bias is an average over samples. Here it is over a quarter of the standard error, so it "
+    "is worth subtracting.",
+    d="The fresh samples were random, and show the bias too. It comes from dividing by a mean.",
 )
 
 
@@ -180,11 +180,11 @@ def most_influential(answer: Answer, rng: Generator) -> None:
 
 
 why_influential_letter = choice(
-    "8b581a",
-    a="Another household spends more on food. Look for the highest dot.",
-    b="If the richest household lay on the line, leaving it out would change nothing.",
-    c="A rich family may really spend little of its income on food. Only the record can tell.",
-    d="A case needs both of those to tilt a line, like a weight at the end of a see-saw.",
+    "e4dd5d",
+    a="A rich family may really spend little of its income on food. Only the record can tell.",
+    b="Another household spends more on food. Look for the highest dot.",
+    c="A case needs both of those to tilt a line, like a weight at the end of a see-saw.",
+    d="If the richest household lay on the line, leaving it out would change nothing.",
 )
 
 
@@ -232,12 +232,12 @@ def delete_d_error(answer: Answer, rng: Generator) -> None:
 
 
 if_tied_letter = choice(
-    "3a3ed7",
-    a="Every replicate is one of the two middle values. What is their SD if those are equal?",
-    b="Every replicate would be 1.3. One step of rounding takes the answer from far too large to "
+    "5bf63d",
+    a="Another 312 patients could still give another median. The zero is the method's failure.",
+    b="The whole standard error comes from that gap. With no gap, nothing is left.",
+    c="Every replicate is one of the two middle values. What is their SD if those are equal?",
+    d="Every replicate would be 1.3. One step of rounding takes the answer from far too large to "
     "far too small.",
-    c="Another 312 patients could still give another median. The zero is the method's failure.",
-    d="The whole standard error comes from that gap. With no gap, nothing is left.",
 )
 
 
@@ -265,12 +265,12 @@ def group_error(answer: Answer, rng: Generator) -> None:
 
 
 row_or_child_letter = choice(
-    "421501",
-    a="That would overstate the slope's uncertainty. The design of the study decides the method.",
-    b="A smaller standard error is no merit if it is wrong, as it is for the mean by row.",
-    c="A child who is large at every age makes the mean less certain, but that size cancels out "
+    "9c1927",
+    a="A child who is large at every age makes the mean less certain, but that size cancels out "
     "of their growth. So the method by row can be wrong in either direction.",
-    d="The 108 rows come from only 27 children. More replicates don't make more children.",
+    b="The 108 rows come from only 27 children. More replicates don't make more children.",
+    c="That would overstate the slope's uncertainty. The design of the study decides the method.",
+    d="A smaller standard error is no merit if it is wrong, as it is for the mean by row.",
 )
 
 

@@ -115,12 +115,12 @@ def cv_error(answer: Answer, rng: Generator) -> None:
 
 
 why_the_gap_letter = choice(
-    "997e0d",
-    a="A training row is often its own neighbour, so it looks well predicted. A held-out row "
+    "9292d2",
+    a="The folds were drawn at random from one set of rows, so they are alike.",
+    b="A training row is often its own neighbour, so it looks well predicted. A held-out row "
     "gets another row's chance error instead.",
-    b="A stiff model misses its training rows too. That happens on the right of the picture.",
-    c="However many folds there are, a held-out row can't be its own neighbour.",
-    d="The folds were drawn at random from one set of rows, so they are alike.",
+    c="A stiff model misses its training rows too. That happens on the right of the picture.",
+    d="However many folds there are, a held-out row can't be its own neighbour.",
 )
 
 
@@ -146,11 +146,11 @@ def folds_by_patient(answer: Answer, rng: Generator) -> None:
 
 
 which_score_letter = choice(
-    "ac8490",
-    a="Both scores use all 400 rows. By row, a visit is predicted from the same patient's others.",
-    b="One score has leakage in it, and an average would keep half of that.",
+    "252d48",
+    a="One score has leakage in it, and an average would keep half of that.",
+    b="By row, the nearest neighbours are the same patient's other visits. A new patient has none.",
     c="The rows are held out in both. The patients are held out in only one.",
-    d="By row, the nearest neighbours are the same patient's other visits. A new patient has none.",
+    d="Both scores use all 400 rows. By row, a visit is predicted from the same patient's others.",
 )
 
 
@@ -198,10 +198,10 @@ def choose_model(answer: Answer, rng: Generator) -> None:
 
 
 skip_the_test_letter = choice(
-    "456ab7",
-    a="Cross-validation measures a model's error. It doesn't make that error small.",
-    b="It fits its own patients best, and lost on the held-out ones.",
-    c="A typical miss is still about nine tenths of what it is with no model at all.",
+    "ce104c",
+    a="A typical miss is still about nine tenths of what it is with no model at all.",
+    b="Cross-validation measures a model's error. It doesn't make that error small.",
+    c="It fits its own patients best, and lost on the held-out ones.",
     d="The winner does beat the baseline, so there is some relation. Is it enough?",
 )
 
@@ -249,11 +249,11 @@ def cutoff_error(answer: Answer, rng: Generator) -> None:
 
 
 spot_the_leak_letter = choice(
-    "31227e",
-    a="Those markers were chosen without looking at these patients' outcomes.",
-    b="That choice used every patient's outcome, including those who were later held out.",
-    c="The held-out patients had no part in that choice, so the test is fair.",
-    d="That is the usual last step. The score was measured before it.",
+    "5b343e",
+    a="That choice used every patient's outcome, including those who were later held out.",
+    b="That is the usual last step. The score was measured before it.",
+    c="Those markers were chosen without looking at these patients' outcomes.",
+    d="The held-out patients had no part in that choice, so the test is fair.",
 )
 
 
@@ -287,19 +287,19 @@ def leave_one_out_errors(answer: Answer, rng: Generator) -> None:
 
 
 fourteen_babies_letter = choice(
-    "9ec03a",
+    "4f023a",
     a="That is the training error, and each of 14 babies has a strong pull on the line.",
-    b="Fourteen babies can't show that. They are too few to give a line that predicts well.",
-    c="Held out, the line is hardly better than the mean. Training error flatters a small study.",
+    b="Held out, the line is hardly better than the mean. Training error flatters a small study.",
+    c="Fourteen babies can't show that. They are too few to give a line that predicts well.",
 )
 
 
 two_planners_letter = choice(
-    "f6a029",
-    a="Both results have a Monte Carlo error of about 4 points. The real chance may be lower or "
+    "edafdc",
+    a="The gap is Monte Carlo error. A hundred times as many simulations leave a tenth of it.",
+    b="Both results have a Monte Carlo error of about 4 points. The real chance may be lower or "
     "higher than either.",
-    b="One seed gives the same draws twice. The results would agree, and be no more accurate.",
-    c="The gap is Monte Carlo error. A hundred times as many simulations leave a tenth of it.",
+    c="One seed gives the same draws twice. The results would agree, and be no more accurate.",
     d="That is a different survey, with a different chance of coming close.",
 )
 

@@ -49,12 +49,12 @@ def _judge_floor(found: float, otherwise: str, times: int = 1) -> None:
 
 
 possible_shuffle_letter = choice(
-    "cb9b8c",
-    a="Repeats come from drawing with replacement, as in a bootstrap. A shuffle uses every "
+    "0db351",
+    a="Every patient appears once, and the groups keep their sizes.",
+    b="The trial treated two patients, so each shuffle must also treat two.",
+    c="Under the null hypothesis each patient's stay is fixed. Only the groups change.",
+    d="Repeats come from drawing with replacement, as in a bootstrap. A shuffle uses every "
     "patient once.",
-    b="Every patient appears once, and the groups keep their sizes.",
-    c="The trial treated two patients, so each shuffle must also treat two.",
-    d="Under the null hypothesis each patient's stay is fixed. Only the groups change.",
 )
 
 
@@ -92,12 +92,12 @@ def p_value(answer: Answer, rng: Generator) -> None:
 
 
 meaning_of_p_letter = choice(
-    "bae418",
-    a="Every shuffle supposes that licorice has no effect, so the shuffles can't give the "
-    "chance of that.",
+    "73e013",
+    a="A p-value says how often chance alone would give such data.",
     b="A small effect in a large trial also gives a small p-value. The estimate and its "
     "interval give the size.",
-    c="A p-value says how often chance alone would give such data.",
+    c="Every shuffle supposes that licorice has no effect, so the shuffles can't give the "
+    "chance of that.",
     d="That depends on the true effect, which we don't know. The p-value describes a world "
     "with no effect.",
 )
@@ -119,12 +119,12 @@ def flipped_means(answer: Answer, rng: Generator) -> None:
 
 
 which_shuffle_letter = choice(
-    "684012",
+    "1e0709",
     a="That could give both of a patient's arms the same cream, which the trial never did. "
     "It also adds the differences between patients.",
-    b="Every patient had both creams, so the trial had no groups of patients.",
-    c="That is a bootstrap. It is centred on the estimate, and gives an interval.",
-    d="That repeats what the trial's own coin did. It flips the sign of each patient's difference.",
+    b="That repeats what the trial's own coin did. It flips the sign of each patient's difference.",
+    c="Every patient had both creams, so the trial had no groups of patients.",
+    d="That is a bootstrap. It is centred on the estimate, and gives an interval.",
 )
 
 
@@ -163,12 +163,12 @@ def shuffle_within(answer: Answer, rng: Generator) -> None:
 
 
 off_centre_letter = choice(
-    "981436",
+    "b6e2d2",
     a="We simulated a treatment that does nothing, and every shuffle supposes that too.",
-    b="Those patients stay longer whatever they get. Shuffling across hospitals forgets "
+    b="It shows what the design would give with no effect, and that needn't be zero.",
+    c="Those patients stay longer whatever they get. Shuffling across hospitals forgets "
     "this, and blames a harmless treatment.",
-    c="More shuffles would give a smoother histogram in the same place.",
-    d="It shows what the design would give with no effect, and that needn't be zero.",
+    d="More shuffles would give a smoother histogram in the same place.",
 )
 
 
@@ -212,12 +212,12 @@ def largest_gap_test(answer: Answer, rng: Generator) -> None:
 
 
 pair_or_all_letter = choice(
-    "7be257",
-    a="The third group could have been the highest or the lowest, and then we would have "
+    "ceef51",
+    a="That test would also give small p-values too often when no group differs.",
+    b="The third group could have been the highest or the lowest, and then we would have "
     "tested another pair.",
-    b="That test would also give small p-values too often when no group differs.",
-    c="The largest of several gaps must be compared with the largest gaps that chance gives.",
-    d="Labels can be shuffled among any number of groups.",
+    c="Labels can be shuffled among any number of groups.",
+    d="The largest of several gaps must be compared with the largest gaps that chance gives.",
 )
 
 
@@ -263,12 +263,12 @@ def sex_test(answer: Answer, rng: Generator) -> None:
 
 
 why_draft_rejects_letter = choice(
-    "72ccd5",
-    a="It acted as if there were 108 separate children, when there were 27.",
-    b="The corrected test has 16 boys and 11 girls too, and its rate is right.",
-    c="Adding one keeps a test valid with any number of shuffles. The corrected test also "
+    "40c1ac",
+    a="Adding one keeps a test valid with any number of shuffles. The corrected test also "
     "made 199.",
-    d="A permutation test assumes no shape. It assumes that what it shuffles is exchangeable.",
+    b="A permutation test assumes no shape. It assumes that what it shuffles is exchangeable.",
+    c="The corrected test has 16 boys and 11 girls too, and its rate is right.",
+    d="It acted as if there were 108 separate children, when there were 27.",
 )
 
 
@@ -314,13 +314,13 @@ def hypertension_test(answer: Answer, rng: Generator) -> None:
 
 
 cause_or_population_letter = choice(
-    "6b925a",
+    "2a82ba",
     a="Chance chose who stretched, but not who took part. Sports club volunteers may be "
     "unlike other adults.",
-    b="A cause is shown by random assignment, which this trial had.",
-    c="The shuffles repeat the random assignment. They need no random sample.",
-    d="Random assignment supports the cause. With no random sample, we must judge how far "
+    b="The shuffles repeat the random assignment. They need no random sample.",
+    c="Random assignment supports the cause. With no random sample, we must judge how far "
     "the result carries.",
+    d="A cause is shown by random assignment, which this trial had.",
 )
 
 

@@ -41,11 +41,11 @@ def follows(draws: np.ndarray, cdf: CDF, mistakes: Mapping[str, CDF], otherwise:
 
 
 read_the_cdf_letter = choice(
-    "226488",
-    a="A CDF is cumulative. It counts every stay up to that length.",
-    b="So 10 days is the 0.9 quantile, and a uniform draw of 0.9 would give a stay of 10 days.",
-    c="A CDF counts the values at or below a point. One minus the CDF counts those above.",
-    d="One point of a CDF doesn't give the mean, which depends on the whole curve.",
+    "b6af12",
+    a="A CDF counts the values at or below a point. One minus the CDF counts those above.",
+    b="A CDF is cumulative. It counts every stay up to that length.",
+    c="One point of a CDF doesn't give the mean, which depends on the whole curve.",
+    d="So 10 days is the 0.9 quantile, and a uniform draw of 0.9 would give a stay of 10 days.",
 )
 
 
@@ -110,13 +110,13 @@ def banded_inverse(answer: Answer, rng: Generator) -> None:
 
 
 read_the_gap_letter = choice(
-    "8c0b80",
-    a="The height of a CDF is the proportion at or below that age. An even spread puts too many"
+    "8931ed",
+    a="The curves meet at the edges of the bands, so each band gets the right proportion.",
+    b="More draws follow the rebuilt curve more closely. They don't move it towards the real one.",
+    c="The height of a CDF is the proportion at or below that age. An even spread puts too many"
     " at the young end of the first band.",
-    b="A higher CDF means that more patients have been counted by that age. Read across from "
+    d="A higher CDF means that more patients have been counted by that age. Read across from "
     "one height to both curves.",
-    c="The curves meet at the edges of the bands, so each band gets the right proportion.",
-    d="More draws follow the rebuilt curve more closely. They don't move it towards the real one.",
 )
 
 
@@ -148,23 +148,23 @@ def years_left(answer: Answer, rng: Generator) -> None:
 
 
 five_years_on_letter = choice(
-    "0749e7",
+    "cefb22",
     a="Compare the two numbers in each row. Only one row rises.",
-    b="That holds when the hazard rises. With a constant hazard, the years already lived make "
+    b="Its hazard rises, so its survivors face the most dangerous years.",
+    c="Its early years are the most dangerous, and she has come through them.",
+    d="That holds when the hazard rises. With a constant hazard, the years already lived make "
     "no difference.",
-    c="Its hazard rises, so its survivors face the most dangerous years.",
-    d="Its early years are the most dangerous, and she has come through them.",
 )
 
 
 planning_range_letter = choice(
-    "610c9c",
-    a="That range treats the pilot's curve as the truth. With 25 patients, the curve could be "
-    "far off.",
+    "e744fb",
+    a="That checks your code. It can't show whether the curve is right for the patients.",
     b="That reduces the Monte Carlo error, which is already small. Every run would still use "
     "the same curve.",
-    c="The range then allows for the luck of the pilot too, and will be much wider.",
-    d="That checks your code. It can't show whether the curve is right for the patients.",
+    c="That range treats the pilot's curve as the truth. With 25 patients, the curve could be "
+    "far off.",
+    d="The range then allows for the luck of the pilot too, and will be much wider.",
 )
 
 
@@ -218,11 +218,11 @@ def stays(answer: Answer, rng: Generator) -> None:
 
 
 catch_the_bug_letter = choice(
-    "3c7c35",
-    a="The draft's mean is exactly right, so more draws would only agree more closely.",
-    b="It compares every quantile, so the missing long stays would bend it away from the diagonal.",
-    c="Both runs would follow the same wrong distribution.",
-    d="Every stay in the draft is a possible one. It is their proportions that are wrong.",
+    "8a8f17",
+    a="It compares every quantile, so the missing long stays would bend it away from the diagonal.",
+    b="The draft's mean is exactly right, so more draws would only agree more closely.",
+    c="Every stay in the draft is a possible one. It is their proportions that are wrong.",
+    d="Both runs would follow the same wrong distribution.",
 )
 
 
@@ -257,15 +257,15 @@ def exponential_p_value(answer: Answer, rng: Generator) -> None:
 
 
 constant_rate_letter = choice(
-    "b43ba6",
-    a="A test that doesn't reject leaves the question open. Twelve values would fit many other "
-    "models too.",
-    b="A p-value is worked out by supposing that the model is true. It isn't the chance that it"
+    "b18e97",
+    a="A p-value is worked out by supposing that the model is true. It isn't the chance that it"
     " is.",
-    c="Both p-values are large. About half of truly exponential samples have a gap as large as "
-    "ours.",
-    d="The gap is ordinary for an exponential sample, and so small a sample would seldom reveal"
+    b="A test that doesn't reject leaves the question open. Twelve values would fit many other "
+    "models too.",
+    c="The gap is ordinary for an exponential sample, and so small a sample would seldom reveal"
     " a modest change in the rate.",
+    d="Both p-values are large. About half of truly exponential samples have a gap as large as "
+    "ours.",
 )
 
 

@@ -25,11 +25,11 @@ def allowance(share: float | np.ndarray, total: int) -> float | np.ndarray:
 
 
 what_turns_normal_letter = choice(
-    "2ba111",
-    a="A sample looks like its population, so it has the same long tail.",
-    b="That is one very large sample, and so an even better picture of the skewed population.",
-    c="These form the sampling distribution of a mean, which is what the theorem is about.",
-    d="Each of these rests on one case. Nothing is averaged, so the theorem doesn't apply.",
+    "959b8a",
+    a="That is one very large sample, and so an even better picture of the skewed population.",
+    b="Each of these rests on one case. Nothing is averaged, so the theorem doesn't apply.",
+    c="A sample looks like its population, so it has the same long tail.",
+    d="These form the sampling distribution of a mean, which is what the theorem is about.",
 )
 
 
@@ -122,13 +122,13 @@ def simulated_chance(answer: Answer, rng: Generator) -> None:
 
 
 blood_to_stock_letter = choice(
-    "ed067c",
+    "79a4a4",
     a="A stock that covers the average week runs out in every busy one: here, about a quarter "
     "of them.",
     b="They agree that it runs out several times in a hundred weeks.",
-    c="The normal curve says that this is enough. The simulation, which keeps the long tail, "
+    c="Only this stock runs out in under one week in a hundred in the simulation.",
+    d="The normal curve says that this is enough. The simulation, which keeps the long tail, "
     "says that it isn't.",
-    d="Only this stock runs out in under one week in a hundred in the simulation.",
 )
 
 
@@ -164,13 +164,13 @@ def reference_range(answer: Answer, rng: Generator) -> None:
 
 
 more_mothers_letter = choice(
-    "bf7b54",
-    a="The range describes how mothers differ. The CI describes how well we know their mean.",
-    b="The standard error shrinks like that. But mothers don't become more alike when you weigh"
+    "c00d09",
+    a="The standard error shrinks like that. But mothers don't become more alike when you weigh"
     " more of them.",
-    c="Single weights stay skewed in a sample of any size. Only means become normal.",
-    d="The lightest and heaviest weights do move outwards, but the percentiles stay. And the "
+    b="The lightest and heaviest weights do move outwards, but the percentiles stay. And the "
     "mean becomes more precise.",
+    c="The range describes how mothers differ. The CI describes how well we know their mean.",
+    d="Single weights stay skewed in a sample of any size. Only means become normal.",
 )
 
 
@@ -200,13 +200,13 @@ def precision_gain(answer: Answer, rng: Generator) -> None:
 
 
 which_gain_letter = choice(
-    "646b63",
-    a="Look at the maximum, and at the median of the two humps.",
-    b="The square-root rule is for means. For another statistic, simulate before you plan a study.",
-    c="It gains as much in the skewed population. The formula for its standard error holds for "
-    "any shape.",
-    d="In the flat population the maximum gains more, because it is pressed against the upper "
+    "483228",
+    a="In the flat population the maximum gains more, because it is pressed against the upper "
     "limit.",
+    b="Look at the maximum, and at the median of the two humps.",
+    c="The square-root rule is for means. For another statistic, simulate before you plan a study.",
+    d="It gains as much in the skewed population. The formula for its standard error holds for "
+    "any shape.",
 )
 
 
@@ -216,9 +216,9 @@ slowest_calls_letter = choice(
     "neighbouring times, so its standard error can be far out.",
     b="The bootstrap repeats the study on paper. It works for a percentile that has plenty of "
     "cases on each side.",
-    c="That is the standard error of the mean time. A 90th percentile is another statistic, and "
+    c="Every such draw holds the same 400 calls in a new order, and has the same 90th percentile.",
+    d="That is the standard error of the mean time. A 90th percentile is another statistic, and "
     "is usually less precise.",
-    d="Every such draw holds the same 400 calls in a new order, and has the same 90th percentile.",
 )
 
 

@@ -159,13 +159,13 @@ def shares_above(answer: Answer, rng: Generator) -> None:
 
 
 five_students_letter = choice(
-    "d57d8b",
-    a="The exact answer is the mean over all possible runs. These five came from one correct "
-    "function.",
-    b="A path that strays to one side tends to stay there, so few runs are near the expected "
+    "4a2e9f",
+    a="A path that strays to one side tends to stay there, so few runs are near the expected "
     "proportion.",
-    c="With one seed they would agree, but only about one run, which may be far from the "
+    b="With one seed they would agree, but only about one run, which may be far from the "
     "expected proportion.",
+    c="The exact answer is the mean over all possible runs. These five came from one correct "
+    "function.",
     d="The volatility is part of the problem, and here it already swamps the drift. A walk "
     "still stays on one side for long spells.",
 )
@@ -209,24 +209,24 @@ def two_parameter_sets(answer: Answer, rng: Generator) -> None:
 
 
 steady_or_wild_letter = choice(
-    "00648b",
+    "32f70b",
     a="The noise is larger on day 1. But the trend grows with the time, and the noise only with "
     "its square root.",
     b="Work out both for day 1, and for day 100. Which has grown faster?",
-    c="On day 5 the trend is 0.01, but the noise has grown too, to about 0.022.",
-    d="On day 25 both are 0.05, and from then on the trend is the larger. So a slow trend needs"
+    c="On day 25 both are 0.05, and from then on the trend is the larger. So a slow trend needs"
     " a long record.",
+    d="On day 5 the trend is 0.01, but the noise has grown too, to about 0.022.",
 )
 
 
 million_runs_letter = choice(
-    "4800db",
-    a="Runs and formula both follow from the guesses. Only data can show whether the guesses "
-    "fit real kidneys.",
-    b="With a million runs, the Monte Carlo error is far below one in a hundred.",
-    c="That would cut the link between days, and greatly overstate the chance of ever crossing "
+    "147a39",
+    a="With a million runs, the Monte Carlo error is far below one in a hundred.",
+    b="That would cut the link between days, and greatly overstate the chance of ever crossing "
     "a limit.",
-    d="Matching a known truth is a good test of the code. It tests nothing else.",
+    c="Matching a known truth is a good test of the code. It tests nothing else.",
+    d="Runs and formula both follow from the guesses. Only data can show whether the guesses "
+    "fit real kidneys.",
 )
 
 
@@ -265,13 +265,13 @@ def put_premium(answer: Answer, rng: Generator) -> None:
 
 
 average_day_letter = choice(
-    "a1707a",
-    a="This looks at each run first and summarises last, as the corrected function does.",
-    b="That chooses another summary of the cases. It doesn't replace them by an average before "
-    "a calculation.",
-    c="The shortage on an average day is zero. The average shortage isn't, because some days "
+    "3617df",
+    a="That is Monte Carlo error, which more runs would reduce. More runs didn't help the draft.",
+    b="The shortage on an average day is zero. The average shortage isn't, because some days "
     "need more than 30.",
-    d="That is Monte Carlo error, which more runs would reduce. More runs didn't help the draft.",
+    c="That chooses another summary of the cases. It doesn't replace them by an average before "
+    "a calculation.",
+    d="This looks at each run first and summarises last, as the corrected function does.",
 )
 
 
@@ -344,8 +344,8 @@ def chance_of_fall(answer: Answer, rng: Generator) -> None:
 
 halves_disagree_letter = choice(
     "6625c0",
-    a="With 10,000 runs, the Monte Carlo error is about half a percentage point.",
-    b="The first half was once the most recent, and it predicted the second badly.",
+    a="The first half was once the most recent, and it predicted the second badly.",
+    b="With 10,000 runs, the Monte Carlo error is about half a percentage point.",
     c="Resampling needs no normal curve. It still assumes that future steps are like past ones.",
     d="The uncertainty about the model is far larger than the Monte Carlo error, and the fund "
     "should see it.",

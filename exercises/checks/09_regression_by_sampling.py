@@ -32,10 +32,10 @@ def centre_and_margin(ends: np.ndarray) -> tuple[float, float]:
 rows_for_half_letter = choice(
     "228e90",
     a="Twice as many rows divide the margin by the square root of 2.",
-    b="That reads the same number of rows, and so gives about the same margin.",
+    b="That is twice as many rows, which takes off less than a third of the margin.",
     c="The margin falls with the square root of the rows read, so halving it takes four times "
     "as many.",
-    d="That is twice as many rows, which takes off less than a third of the margin.",
+    d="That reads the same number of rows, and so gives about the same margin.",
 )
 
 
@@ -140,10 +140,10 @@ def mean_outcome_interval(answer: Answer, rng: Generator) -> None:
 
 
 why_intercept_is_wide_letter = choice(
-    "cfc04b",
-    a="The simulation gives everyone the same noise. The interval is about a mean, too.",
-    b="A line is best known near the middle of its data, and this scenario lies far outside them.",
-    c="Every run has an intercept and two slopes, so all ten give an answer for any patient.",
+    "f28dd4",
+    a="Every run has an intercept and two slopes, so all ten give an answer for any patient.",
+    b="The simulation gives everyone the same noise. The interval is about a mean, too.",
+    c="A line is best known near the middle of its data, and this scenario lies far outside them.",
 )
 
 
@@ -229,13 +229,13 @@ def averaging_coverage(answer: Answer, rng: Generator) -> None:
 
 
 mend_the_coverage_letter = choice(
-    "5af8f5",
-    a="Their interval is only too wide to show the bias clearly. The estimate is as biased as "
-    "before.",
-    b="Chance errors cancel. A bias that the runs share stays, and the interval shrinks around it.",
-    c="That changes the question. The full-data fit includes that household.",
-    d="A large sample holds its fair share of rare households, so pooling removes nearly all of "
+    "c1dda3",
+    a="A large sample holds its fair share of rare households, so pooling removes nearly all of "
     "the bias.",
+    b="Their interval is only too wide to show the bias clearly. The estimate is as biased as "
+    "before.",
+    c="Chance errors cancel. A bias that the runs share stays, and the interval shrinks around it.",
+    d="That changes the question. The full-data fit includes that household.",
 )
 
 
@@ -301,23 +301,23 @@ def food_slope(answer: Answer, rng: Generator) -> None:
 
 
 why_no_narrower_letter = choice(
-    "011434",
-    a="More draws locate the table's own slope. Only more households would say more about the "
+    "89917e",
+    a="These rows were pooled. And a bias moves an interval, without widening it.",
+    b="It falls to a tenth. The factor for the population grows by about as much.",
+    c="More draws locate the table's own slope. Only more households would say more about the "
     "population.",
-    b="These rows were pooled. And a bias moves an interval, without widening it.",
-    c="The estimate hardly changes between the last two lines. The error of the draws is tiny "
+    d="The estimate hardly changes between the last two lines. The error of the draws is tiny "
     "by then.",
-    d="It falls to a tenth. The factor for the population grows by about as much.",
 )
 
 
 flaw_in_registry_study_letter = choice(
     "53866c",
-    a="Precision depends on the number of rows that were read, and 100,000 is plenty.",
+    a="Drawing with replacement is what the method assumes, and does no harm.",
     b="Drawing rows at random isn't assigning medicines at random. No number of rows turns a "
     "slope into a cause.",
-    c="They drew one row in 400, so the factor is almost exactly 1.",
-    d="Drawing with replacement is what the method assumes, and does no harm.",
+    c="Precision depends on the number of rows that were read, and 100,000 is plenty.",
+    d="They drew one row in 400, so the factor is almost exactly 1.",
 )
 
 

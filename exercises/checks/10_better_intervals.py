@@ -72,11 +72,11 @@ def miss_rates(answer: Answer, rng: Generator) -> None:
 
 
 which_end_to_doubt_letter = choice(
-    "fb3c13",
-    a="A sample that lacks the highest values gives an interval that is both low and short.",
+    "d8f118",
+    a="The interval is symmetric, but the population isn't, and nor are the misses.",
     b="That would be an interval that is too high, and the experiment found none.",
-    c="The interval is symmetric, but the population isn't, and nor are the misses.",
-    d="It allows for a small sample from a normal population. Bilirubin is very skewed.",
+    c="It allows for a small sample from a normal population. Bilirubin is very skewed.",
+    d="A sample that lacks the highest values gives an interval that is both low and short.",
 )
 
 
@@ -125,13 +125,13 @@ def wilson_difference(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 still_short_letter = choice(
-    "38f1de",
-    a="That reduces the Monte Carlo error. Every resample still holds only the 15 values of"
+    "91ddf4",
+    a="A larger sample is more likely to hold some of the rare high values.",
+    b="That reduces the Monte Carlo error. Every resample still holds only the 15 values of"
     " its sample.",
-    b="Those values are real, and they make up much of the mean. Without them the bound "
+    c="Those values are real, and they make up much of the mean. Without them the bound "
     "would be lower still.",
-    c="The percentile interval allows less for skew, and so it misses more often.",
-    d="A larger sample is more likely to hold some of the rare high values.",
+    d="The percentile interval allows less for skew, and so it misses more often.",
 )
 
 
@@ -171,12 +171,12 @@ def patients_needed(answer: Answer, rng: Generator) -> None:
 
 
 safety_sentence_letter = choice(
-    "fcfb27",
-    a="That interval comes from resampling 100 zeros. A risk of 1 in 100 often gives no "
+    "599b28",
+    a="It does say something. A risk of 1 in 10 would almost surely have shown itself.",
+    b="That claim needs nearly four times as many patients.",
+    c="That interval comes from resampling 100 zeros. A risk of 1 in 100 often gives no "
     "reaction in a trial of this size.",
-    b="That is the high end of the Wilson interval. Rare harms need large studies.",
-    c="That claim needs nearly four times as many patients.",
-    d="It does say something. A risk of 1 in 10 would almost surely have shown itself.",
+    d="That is the high end of the Wilson interval. Rare harms need large studies.",
 )
 
 
@@ -214,11 +214,11 @@ def difference_t(answer: Answer, rng: Generator) -> None:
 
 
 why_long_side_moves_letter = choice(
-    "163a3a",
-    a="They have a large standard error too, so their t* stays modest. They decide the low end.",
-    b="Some are larger and some are smaller. What matters is which resamples have the small ones.",
-    c="A low difference over a small standard error gives a very negative t*, and that tail"
+    "cabb6e",
+    a="A low difference over a small standard error gives a very negative t*, and that tail"
     " decides the high end.",
+    b="Some are larger and some are smaller. What matters is which resamples have the small ones.",
+    c="They have a large standard error too, so their t* stays modest. They decide the low end.",
 )
 
 
@@ -286,12 +286,12 @@ def expanded_bca(answer: Answer, rng: Generator) -> None:
 
 
 equivalence_verdict_letter = choice(
-    "e6592c",
-    a="An interval from a tiny study nearly always includes zero. Equivalence needs the "
-    "whole of it inside the limits.",
-    b="The data fit ratios both inside and outside the limits. More volunteers would be "
+    "8fa5c4",
+    a="The data fit ratios both inside and outside the limits. More volunteers would be "
     "needed to tell.",
-    c="Most of the interval is inside the limits, so the data fit equivalent patches too.",
+    b="Most of the interval is inside the limits, so the data fit equivalent patches too.",
+    c="An interval from a tiny study nearly always includes zero. Equivalence needs the "
+    "whole of it inside the limits.",
 )
 
 
@@ -331,10 +331,10 @@ def risk_gap(answer: Answer, rng: Generator) -> None:
 
 
 choose_before_letter = choice(
-    "f484de",
-    a="Its coverage is at least the t interval's, and it is chosen before the results are seen.",
+    "d25582",
+    a="With a long tail, even 200 cases are too few for the t interval.",
     b="The narrowest is usually the one that misses most often.",
-    c="With a long tail, even 200 cases are too few for the t interval.",
+    c="Its coverage is at least the t interval's, and it is chosen before the results are seen.",
     d="It assumes that the sample is a good picture of the population. With 30 skewed costs"
     " it is often too low.",
 )

@@ -43,10 +43,10 @@ class Line:
 most_leverage_letter = choice(
     "707d2b",
     a="At the mean age, a patient can lift the line a little, and can't tilt it.",
-    b="Leverage doesn't depend on the outcome, so the residual doesn't tell you.",
+    b="This patient is 20 years from the mean age. Is anyone further from it?",
     c="Leverage depends only on the distance from the mean age. Such a patient may have pulled "
     "the line to where it is.",
-    d="This patient is 20 years from the mean age. Is anyone further from it?",
+    d="Leverage doesn't depend on the outcome, so the residual doesn't tell you.",
 )
 
 
@@ -105,11 +105,11 @@ def lost_dose_share(answer: Answer, rng: Generator) -> None:
 
 
 scheme_for_doses_letter = choice(
-    "19d878",
-    a="It keeps the doses that the design fixed, and leaves the large residuals at the high doses.",
-    b="About one resample in eight would lose a whole dose, which the experimenter would never do.",
+    "c25f60",
+    a="That parts each response from its dose, so the slopes would be centred on zero.",
+    b="It keeps the doses that the design fixed, and leaves the large residuals at the high doses.",
     c="It keeps the doses, and assumes the same spread at all of them.",
-    d="That parts each response from its dose, so the slopes would be centred on zero.",
+    d="About one resample in eight would lose a whole dose, which the experimenter would never do.",
 )
 
 
@@ -159,9 +159,9 @@ def height_replicates(answer: Answer, rng: Generator) -> None:
 
 beyond_the_data_letter = choice(
     "8fd6e3",
-    a="Every resample has its own slope. That is why the standard error grows away from the "
+    a="Every resample has its own intercept, as well as its own slope.",
+    b="Every resample has its own slope. That is why the standard error grows away from the "
     "middle.",
-    b="Every resample has its own intercept, as well as its own slope.",
     c="Every replicate comes from a straight line, and no baby shows whether the relation is "
     "still straight out there.",
 )
@@ -207,11 +207,11 @@ def dose_replicates(answer: Answer, rng: Generator) -> None:
 
 
 which_error_is_right_letter = choice(
-    "e984b1",
-    a="The noise is normal, and its spread is unequal. The classical formula needs equal spread.",
-    b="The highest dose has both a high leverage and the most noise, which one shared SD can't "
+    "0496c6",
+    a="The estimate is the same with both. Only the claim about its precision differs.",
+    b="The noise is normal, and its spread is unequal. The classical formula needs equal spread.",
+    c="The highest dose has both a high leverage and the most noise, which one shared SD can't "
     "describe.",
-    c="The estimate is the same with both. Only the claim about its precision differs.",
 )
 
 
@@ -268,22 +268,22 @@ def prediction_errors(answer: Answer, rng: Generator) -> None:
 
 bands_with_more_babies_letter = choice(
     "00c181",
-    a="Measuring other babies doesn't make the next baby any less variable.",
+    a="Single babies do. But the mean of many babies is known better than the mean of a few.",
     b="The line would be known almost exactly, and single babies would still differ from it as "
     "much as ever.",
-    c="Single babies do. But the mean of many babies is known better than the mean of a few.",
+    c="Measuring other babies doesn't make the next baby any less variable.",
 )
 
 
 winning_genes_letter = choice(
     "750d7e",
-    a="Choosing the genes is part of building the model, and that step saw all 60 patients.",
+    a="Twelve more patients help a little. Choosing from 5,000 genes with everyone's outcome in "
+    "view matters far more.",
     b="Among 5,000 genes, some fit these 60 patients by chance. A fair test chooses the genes "
     "afresh from each group of 48.",
-    c="Twelve more patients help a little. Choosing from 5,000 genes with everyone's outcome in "
-    "view matters far more.",
-    d="A small group makes one test noisy, and doesn't make its errors too small. All 60 "
+    c="A small group makes one test noisy, and doesn't make its errors too small. All 60 "
     "patients were tested in turn.",
+    d="Choosing the genes is part of building the model, and that step saw all 60 patients.",
 )
 
 

@@ -73,11 +73,11 @@ def ratios_match(answer: Answer, sizes: np.ndarray, events: np.ndarray, rng: Gen
 
 
 spot_the_model_letter = choice(
-    "0b2f21",
-    a="A resample must be as large as the sample, whichever way it is drawn.",
-    b="The model gives new values, which may lie beyond those of the sample.",
-    c="A normal model could give a negative gap. An exponential one can't.",
-    d="Six values would imitate a larger study than the one that was done.",
+    "68fc26",
+    a="A normal model could give a negative gap. An exponential one can't.",
+    b="Six values would imitate a larger study than the one that was done.",
+    c="The model gives new values, which may lie beyond those of the sample.",
+    d="A resample must be as large as the sample, whichever way it is drawn.",
 )
 
 
@@ -112,13 +112,13 @@ def poisson_means(answer: Answer, rng: Generator) -> None:
 
 
 smaller_error_letter = choice(
-    "bc2ef9",
-    a="A smaller standard error is better only if it is right. This model never looks at "
-    "the spread of the counts.",
+    "10686c",
+    a="The Poisson family supposes that events are independent. Counts with more spread "
+    "than it allows are called overdispersed.",
     b="Those falls really happened, and such weeks will happen again.",
     c="Its Monte Carlo error is already tiny beside the gap between the two.",
-    d="The Poisson family supposes that events are independent. Counts with more spread "
-    "than it allows are called overdispersed.",
+    d="A smaller standard error is better only if it is right. This model never looks at "
+    "the spread of the counts.",
 )
 
 
@@ -162,11 +162,11 @@ def longest_gap_check(answer: Answer, rng: Generator) -> None:
 
 
 passed_the_check_letter = choice(
-    "407d6a",
-    a="Most samples of 10 pass although the model is wrong, so a pass shows very little.",
-    b="Ten cases can't confirm a family. Large earlier studies or knowledge of the process might.",
+    "9745ae",
+    a="Ten cases can't confirm a family. Large earlier studies or knowledge of the process might.",
+    b="A wrong model often gives the narrower interval, and that is just why it misses.",
     c="More simulations make the p-value more precise. They add no patients.",
-    d="A wrong model often gives the narrower interval, and that is just why it misses.",
+    d="Most samples of 10 pass although the model is wrong, so a pass shows very little.",
 )
 
 
@@ -223,8 +223,8 @@ def rate_replicates(answer: Answer, rng: Generator) -> None:
 
 events_matter_letter = choice(
     "36fc15",
-    a="The corrected function uses the same model, and agrees with resampling.",
-    b="Both functions draw lifetimes at the same rate.",
+    a="Both functions draw lifetimes at the same rate.",
+    b="The corrected function uses the same model, and agrees with resampling.",
     c="It followed everyone until death. The precision of a rate comes from the number of events.",
 )
 
@@ -237,11 +237,11 @@ def bayesian_ratios(answer: Answer, rng: Generator) -> None:
 
 
 posterior_meaning_letter = choice(
-    "8cb6e1",
+    "e2e244",
     a="A replicate is a ratio of two groups' risks. It says nothing about single patients.",
-    b="A posterior gives probabilities for the parameter. They depend on its assumptions, "
+    b="That is the trial's power, which is a different quantity, and is much lower.",
+    c="A posterior gives probabilities for the parameter. They depend on its assumptions, "
     "which here give no weight to earlier opinion.",
-    c="That is the trial's power, which is a different quantity, and is much lower.",
 )
 
 
@@ -341,11 +341,11 @@ def median_time(answer: Answer, rng: Generator) -> None:
 
 
 infinite_medians_letter = choice(
-    "7e45ce",
-    a="They are the most hopeful resamples, so leaving them out pulls the interval down.",
-    b="That moves the highest replicates to the middle, and makes the interval too short.",
-    c="More than 2.5% of the replicates are infinite, so these data can't say how high the "
+    "fb1354",
+    a="More than 2.5% of the replicates are infinite, so these data can't say how high the "
     "median could be.",
+    b="They are the most hopeful resamples, so leaving them out pulls the interval down.",
+    c="That moves the highest replicates to the middle, and makes the interval too short.",
 )
 
 
@@ -445,11 +445,11 @@ def survival_gains(answer: Answer, rng: Generator) -> None:
 
 
 two_trials_letter = choice(
-    "8d7476",
-    a="Each interval holds both no effect and a useful one.",
-    b="An interval that includes zero also includes other effects, and here some of them "
+    "396181",
+    a="An interval that includes zero also includes other effects, and here some of them "
     "are large.",
-    c="The leukaemia data also fit no effect, and even some harm.",
+    b="The leukaemia data also fit no effect, and even some harm.",
+    c="Each interval holds both no effect and a useful one.",
     d="The curve allows for censoring, provided that censored patients have the same "
     "prospects as the others.",
 )

@@ -35,14 +35,14 @@ def ring_error(values: np.ndarray, weights: np.ndarray, length: int) -> float:
 
 
 what_to_resample_letter = choice(
-    "70ba64",
+    "275e84",
     a="A patient's two eyes are alike, so the 2,000 rows aren't independent.",
     b="That keeps the eyes together. But patients of one practice may be alike too, and "
     "practices were what the survey picked.",
-    c="The practices were picked independently, and drawing them keeps the patients and the "
-    "eyes together too.",
-    d="Blocks suit a series. These data have ready-made clusters, and blocks would cut across "
+    c="Blocks suit a series. These data have ready-made clusters, and blocks would cut across "
     "them.",
+    d="The practices were picked independently, and drawing them keeps the patients and the "
+    "eyes together too.",
 )
 
 
@@ -87,9 +87,9 @@ next_audit_letter = choice(
     " standard error.",
     b="Each ward's mean becomes more precise. But the wards differ from one another, and there "
     "are still only 30.",
-    c="This helps, mostly through the extra wards. The extra patients on each ward add little.",
-    d="That would hold if patients on one ward were no more alike than patients on different "
+    c="That would hold if patients on one ward were no more alike than patients on different "
     "wards.",
+    d="This helps, mostly through the extra wards. The extra patients on each ward add little.",
 )
 
 
@@ -146,12 +146,12 @@ def growth_gap(answer: Answer, rng: Generator) -> None:
 
 
 growth_sentence_letter = choice(
-    "2c5bd7",
-    a="The X-rays aren't independent. Readers need to know that there were 27 children.",
-    b="The standard error is about a difference between two means. Single children vary much more.",
-    c="The gap is about two and a half standard errors, which chance alone seldom gives.",
-    d="It gives the number of clusters, says that the gap is between means, and says what was "
+    "64d498",
+    a="The standard error is about a difference between two means. Single children vary much more.",
+    b="It gives the number of clusters, says that the gap is between means, and says what was "
     "resampled.",
+    c="The gap is about two and a half standard errors, which chance alone seldom gives.",
+    d="The X-rays aren't independent. Readers need to know that there were 27 children.",
 )
 
 
@@ -198,14 +198,14 @@ def resample_pair(answer: Answer, rng: Generator) -> None:
 
 
 false_links_letter = choice(
-    "114a03",
-    a="The estimate is the same whichever way you resample, and it is centred on zero. The "
-    "standard error is what changes.",
-    b="Their intervals are about half as wide as they should be, so about a third of them miss "
+    "dd92b9",
+    a="Their intervals are about half as wide as they should be, so about a third of them miss "
     "zero.",
-    c="That needs the right standard error, and theirs is about half of it.",
-    d="Each day keeps its pair of values. What single rows break is the link between "
+    b="Each day keeps its pair of values. What single rows break is the link between "
     "neighbouring days.",
+    c="The estimate is the same whichever way you resample, and it is centred on zero. The "
+    "standard error is what changes.",
+    d="That needs the right standard error, and theirs is about half of it.",
 )
 
 
@@ -238,11 +238,11 @@ def thinned_size(answer: Answer, rng: Generator) -> None:
 
 
 better_use_of_needles_letter = choice(
-    "ebc1a0",
-    a="Closer readings are more alike, so these are worth even fewer than 12.",
-    b="These are worth 12. See how much 16 readings are worth when they are spread out.",
-    c="Every 16 of these are worth about 10, so all 48 are worth about 31.",
-    d="That would hold for independent readings. Close neighbours partly repeat each other.",
+    "2852e6",
+    a="These are worth 12. See how much 16 readings are worth when they are spread out.",
+    b="Every 16 of these are worth about 10, so all 48 are worth about 31.",
+    c="That would hold for independent readings. Close neighbours partly repeat each other.",
+    d="Closer readings are more alike, so these are worth even fewer than 12.",
 )
 
 

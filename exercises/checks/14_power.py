@@ -108,11 +108,11 @@ def read_rehearsal(answer: Answer, rng: Generator) -> None:
 
 small_and_significant_letter = choice(
     "dcff43",
-    a="A small trial is significant only when its estimate is large, whether by luck or not.",
+    a="Low power doesn't raise the rate of false rejections above 5%. It makes real effects"
+    " look too large.",
     b="With a true effect of 5, the significant trials of this size report about 13 on average.",
     c="A significant result is evidence of some effect. It doesn't make the estimate precise.",
-    d="Low power doesn't raise the rate of false rejections above 5%. It makes real effects"
-    " look too large.",
+    d="A small trial is significant only when its estimate is large, whether by luck or not.",
 )
 
 
@@ -158,11 +158,11 @@ def crossover_power(answer: Answer, rng: Generator) -> None:
 
 
 too_many_false_letter = choice(
-    "6eb600",
-    a="A valid test rejects 5% of the time with no effect, however small the trial.",
-    b="With 4,000 trials, that error is about half a percentage point.",
-    c="One patient gained far more than the rest. A formula for normal data would have "
+    "8073f8",
+    a="With 4,000 trials, that error is about half a percentage point.",
+    b="One patient gained far more than the rest. A formula for normal data would have "
     "given no warning.",
+    c="A valid test rejects 5% of the time with no effect, however small the trial.",
 )
 
 
@@ -209,9 +209,9 @@ def prevention_power(answer: Answer, rng: Generator) -> None:
 cost_of_skipping_letter = choice(
     "8add5d",
     a="Three quarters of the effect needs sixteen ninths of the people, which is nearly double.",
-    b="They stay in the analysis. Replacing a quarter would take only a third more people.",
-    c="With a useless drug, it makes no difference who takes it.",
-    d="In this simulation they have just the placebo risk.",
+    b="With a useless drug, it makes no difference who takes it.",
+    c="In this simulation they have just the placebo risk.",
+    d="They stay in the analysis. Replacing a quarter would take only a third more people.",
 )
 
 
@@ -297,9 +297,9 @@ def false_rejections(answer: Answer, rng: Generator) -> None:
 
 planning_looks_letter = choice(
     "296408",
-    a="Each look is another chance for a useless drug to succeed, and the chances build up.",
-    b="The trial stops at its first significant result, so the last test is the lucky one.",
-    c="With no effect, a larger trial makes false rejections just as often.",
+    a="The trial stops at its first significant result, so the last test is the lucky one.",
+    b="With no effect, a larger trial makes false rejections just as often.",
+    c="Each look is another chance for a useless drug to succeed, and the chances build up.",
     d="The simulation shows that this keeps the whole plan near 5%.",
 )
 
@@ -345,23 +345,23 @@ def children_needed(answer: Answer, rng: Generator) -> None:
 
 
 why_baseline_helps_letter = choice(
-    "504157",
-    a="Growth varies less than size does. Subtracting pays when the two measurements have a"
-    " correlation above about a half.",
+    "bb46b6",
+    a="Both plans were for the same effect of 1 mm.",
     b="Each child still gives one value to the test.",
-    c="Both plans were for the same effect of 1 mm.",
+    c="Growth varies less than size does. Subtracting pays when the two measurements have a"
+    " correlation above about a half.",
 )
 
 
 worst_sleepers_letter = choice(
     "f01830",
-    a="The interval is for the change in these nurses' sleep. It doesn't say what caused that "
-    "change.",
+    a="Forty changes are enough for an interval. Think about how these 40 were chosen.",
     b="They were picked for one unusually short night, and the next tends to be more ordinary. "
     "This is regression to the mean, so the study needs a control group.",
-    c="That removes lasting differences between nurses. It doesn't remove the bad luck that put"
+    c="The interval is for the change in these nurses' sleep. It doesn't say what caused that "
+    "change.",
+    d="That removes lasting differences between nurses. It doesn't remove the bad luck that put"
     " some of them among the 40.",
-    d="Forty changes are enough for an interval. Think about how these 40 were chosen.",
 )
 
 

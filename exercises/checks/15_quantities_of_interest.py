@@ -38,12 +38,12 @@ def ends_and_room(values: np.ndarray, n_draws: int) -> tuple[np.ndarray, np.ndar
 
 
 sign_of_log_odds_letter = choice(
-    "cd0f43",
-    a="Log odds can be any number. It is only the risk that must lie between 0 and 1.",
-    b="Log odds of 0 mean odds of 1, which is a risk of a half. Log odds of −2 are a risk of "
+    "75ca73",
+    a="Log odds aren't a percentage. Try expit(-2).",
+    b="These log odds describe one patient. They make no comparison with anyone else.",
+    c="Log odds can be any number. It is only the risk that must lie between 0 and 1.",
+    d="Log odds of 0 mean odds of 1, which is a risk of a half. Log odds of −2 are a risk of "
     "about 12 in 100.",
-    c="These log odds describe one patient. They make no comparison with anyone else.",
-    d="Log odds aren't a percentage. Try expit(-2).",
 )
 
 
@@ -85,13 +85,13 @@ def scenario_risks(answer: Answer, rng: Generator) -> None:
 
 
 risk_in_clinic_letter = choice(
-    "2b87c5",
+    "be910c",
     a="The interval allows for chance. It doesn't allow for a file with several times the usual "
     "rate.",
     b="A risk that is several times too high causes fear, and can lead to needless treatment.",
-    c="Every resample has about the same high rate of underweight babies as the file.",
-    d="A model's risks reflect how its people were chosen. Correcting the intercept would give "
+    c="A model's risks reflect how its people were chosen. Correcting the intercept would give "
     "only a rough figure.",
+    d="Every resample has about the same high rate of underweight babies as the file.",
 )
 
 
@@ -147,13 +147,13 @@ def risk_ratio_interval(answer: Answer, rng: Generator) -> None:
 
 
 why_ratios_differ_letter = choice(
-    "59be60",
-    a="Odds can always double, but a risk of over a half can't. The two ratios are close only "
-    "when the outcome is rare.",
-    b="The model gives every mother the same odds ratio, so it couldn't show such a thing.",
-    c="Having few mothers makes an estimate less certain. Think about how high their risk is "
+    "66ef69",
+    a="Having few mothers makes an estimate less certain. Think about how high their risk is "
     "without smoking.",
-    d="With 10,000 draws, another seed would give nearly the same ends.",
+    b="With 10,000 draws, another seed would give nearly the same ends.",
+    c="Odds can always double, but a risk of over a half can't. The two ratios are close only "
+    "when the outcome is rare.",
+    d="The model gives every mother the same odds ratio, so it couldn't show such a thing.",
 )
 
 
@@ -193,13 +193,13 @@ def average_added_risk(answer: Answer, rng: Generator) -> None:
 
 
 which_difference_letter = choice(
-    "fb631a",
-    a="The difference depends on the scenario. For a mother of 200 lb it is less than half of "
-    "that.",
-    b="Smoking wasn't randomised. The model compares groups, and can't say how much stopping "
+    "ab2ac8",
+    a="Smoking wasn't randomised. The model compares groups, and can't say how much stopping "
     "would change.",
-    c="It names the people over whom the mean was taken, and leaves the cause open.",
-    d="That would be a risk ratio of 1.14. The output is a difference between two risks.",
+    b="That would be a risk ratio of 1.14. The output is a difference between two risks.",
+    c="The difference depends on the scenario. For a mother of 200 lb it is less than half of "
+    "that.",
+    d="It names the people over whom the mean was taken, and leaves the cause open.",
 )
 
 
@@ -250,12 +250,12 @@ def simulate_counts(answer: Answer, rng: Generator) -> None:
 
 
 range_for_planning_letter = choice(
-    "bf5f5e",
-    a="They are the best guess, and they still have an error, which pushes every mother's risk "
-    "the same way.",
-    b="The coefficients are uncertain, and each birth is a matter of chance as well.",
-    c="More draws reduce only the Monte Carlo error. The first range leaves out a real source "
+    "40974e",
+    a="The coefficients are uncertain, and each birth is a matter of chance as well.",
+    b="More draws reduce only the Monte Carlo error. The first range leaves out a real source "
     "of doubt.",
+    c="They are the best guess, and they still have an error, which pushes every mother's risk "
+    "the same way.",
 )
 
 

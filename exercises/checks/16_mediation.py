@@ -45,10 +45,10 @@ spot_the_mediator_letter = choice(
 
 zero_total_letter = choice(
     "f14912",
-    a="A total of zero can be the sum of two large effects with opposite signs.",
+    a="Parts can have opposite signs. That is also why a proportion mediated can be meaningless.",
     b="That is one route alone. The total effect says what happens to their weight in the end.",
     c="The direct effect is about 2 kg down, and the route through eating is about 2 kg up.",
-    d="Parts can have opposite signs. That is also why a proportion mediated can be meaningless.",
+    d="A total of zero can be the sum of two large effects with opposite signs.",
 )
 
 
@@ -87,13 +87,13 @@ def blurred_effects(answer: Answer, rng: Generator) -> None:
 
 
 remedy_for_blur_letter = choice(
-    "5ac754",
-    a="The slope is flattened by the same amount in a study of any size. The interval would "
-    "only be narrower.",
-    b="Every resample holds the same blurred measurements.",
-    c="The advice was assigned fairly, and the total effect is right. The fault lies in the "
+    "f844c7",
+    a="A mean of several measurements has less error, so it flattens the slope less.",
+    b="The advice was assigned fairly, and the total effect is right. The fault lies in the "
     "slope b.",
-    d="A mean of several measurements has less error, so it flattens the slope less.",
+    c="Every resample holds the same blurred measurements.",
+    d="The slope is flattened by the same amount in a study of any size. The interval would "
+    "only be narrower.",
 )
 
 
@@ -135,12 +135,12 @@ def contrast_replicates(answer: Answer, rng: Generator) -> None:
 
 
 one_route_significant_letter = choice(
-    "df3428",
-    a="The contrast's interval allows a large difference in either direction.",
+    "f5f7d3",
+    a="The contrast's interval includes zero, and it includes differences larger than either "
+    "route.",
     b="One interval excludes zero and the other doesn't, and yet the two estimates are almost "
     "the same.",
-    c="The contrast's interval includes zero, and it includes differences larger than either "
-    "route.",
+    c="The contrast's interval allows a large difference in either direction.",
 )
 
 
@@ -186,12 +186,12 @@ def chain_replicates(answer: Answer, rng: Generator) -> None:
 
 
 order_of_chain_letter = choice(
-    "850afe",
-    a="Both orders rest on the same correlation between the two ratings, so neither result "
-    "favours one.",
-    b="That would measure the correlation more precisely, and a correlation has no direction.",
-    c="If changing one moves the other, we have learnt the direction. It must come from the "
+    "2d4588",
+    a="If changing one moves the other, we have learnt the direction. It must come from the "
     "design.",
+    b="That would measure the correlation more precisely, and a correlation has no direction.",
+    c="Both orders rest on the same correlation between the two ratings, so neither result "
+    "favours one.",
 )
 
 
@@ -235,10 +235,10 @@ def product_interval(answer: Answer, rng: Generator) -> None:
 
 why_lopsided_letter = choice(
     "ff6a8c",
-    a="With 100,000 draws, more would leave the ends almost where they are.",
+    a="Each of them was the estimate plus or minus the same margin.",
     b="Two slopes that are both too high give a very large product, and two that are too low "
     "give one near zero.",
-    c="Each of them was the estimate plus or minus the same margin.",
+    c="With 100,000 draws, more would leave the ends almost where they are.",
 )
 
 

@@ -39,43 +39,43 @@ def around(estimate: float, error: float) -> np.ndarray:
 
 
 first_worry_letter = choice(
-    "ac8e29",
-    a="A right count of rows says nothing about the values in them. Could a living patient have"
-    " each of these pressures?",
-    b="No living patient has a pressure of 0. It is probably a code for 'not measured', and "
+    "689e34",
+    a="No living patient has a pressure of 0. It is probably a code for 'not measured', and "
     "would pull the mean down.",
-    c="Resamples copy the data with all their faults. More of them reduce only the Monte Carlo "
-    "error.",
-    d="A pressure of 182 is high, but real patients have it. Values are left out for a known "
+    b="A pressure of 182 is high, but real patients have it. Values are left out for a known "
     "reason, and not for being extreme.",
+    c="A right count of rows says nothing about the values in them. Could a living patient have"
+    " each of these pressures?",
+    d="Resamples copy the data with all their faults. More of them reduce only the Monte Carlo "
+    "error.",
 )
 
 
 clinic_design_letter = choice(
     "4021a2",
-    a="Patients of one clinic are alike, and got their treatment together. How many things were"
-    " randomised?",
+    a="Equal numbers don't make pairs. No clinic was matched with any particular other one.",
     b="Strata are for groups that were randomised within each clinic. Here each clinic holds "
     "only one group.",
-    c="Equal numbers don't make pairs. No clinic was matched with any particular other one.",
+    c="Patients of one clinic are alike, and got their treatment together. How many things were"
+    " randomised?",
     d="Whole clinics were randomised, so whole clinics are resampled and shuffled.",
 )
 
 
 risks_in_words_letter = choice(
-    "4b859a",
-    a="The risk difference is 4% minus 8%. The risk ratio, 4% over 8%, says that the risk was "
+    "41ab5a",
+    a="A ratio divides one risk by the other. Subtracting them gives the risk difference.",
+    b="The risk difference is 4% minus 8%. The risk ratio, 4% over 8%, says that the risk was "
     "halved.",
-    b="The risk was halved, but 92 in 100 would have had no infection anyway.",
-    c="A ratio divides one risk by the other. Subtracting them gives the risk difference.",
-    d="That mixes the difference with the ratio. Divide 4% by 8% to compare them in this way.",
+    c="That mixes the difference with the ratio. Divide 4% by 8% to compare them in this way.",
+    d="The risk was halved, but 92 in 100 would have had no infection anyway.",
 )
 
 
 abstract_flaw_letter = choice(
     "d9ce0a",
-    a="For a ratio, no effect means 1. This interval holds 1, in agreement with the p-value.",
-    b="A p-value is computed by assuming no effect. It isn't the chance of an effect, or of none.",
+    a="A p-value is computed by assuming no effect. It isn't the chance of an effect, or of none.",
+    b="For a ratio, no effect means 1. This interval holds 1, in agreement with the p-value.",
     c="The interval runs from a large benefit to some harm. Not significant doesn't mean no "
     "effect.",
     d="A large p-value says that no effect is one possibility. Which others does the interval "
@@ -211,13 +211,13 @@ def missing_bounds(answer: Answer, rng: Generator) -> None:
 
 
 bounds_meaning_letter = choice(
-    "1e58a2",
-    a="The bounds are about these twenty patients. They have no confidence level, and chance "
-    "error comes on top.",
-    b="If those who didn't answer on the drug were in great pain, the drug group may have done "
+    "007d30",
+    a="If those who didn't answer on the drug were in great pain, the drug group may have done "
     "worse.",
-    c="No resampling went into the bounds. They narrow only if more patients answer.",
-    d="The bounds allow a large benefit too. They show what isn't known.",
+    b="The bounds allow a large benefit too. They show what isn't known.",
+    c="The bounds are about these twenty patients. They have no confidence level, and chance "
+    "error comes on top.",
+    d="No resampling went into the bounds. They narrow only if more patients answer.",
 )
 
 
@@ -262,13 +262,13 @@ def sex_gap(answer: Answer, rng: Generator) -> None:
 
 
 more_visits_letter = choice(
-    "4823cc",
-    a="A child who is large at one visit is large at the next, so more visits add little about "
+    "34dadb",
+    a="Most of the variation lies between children, so the number of children sets the width.",
+    b="A child who is large at one visit is large at the next, so more visits add little about "
     "boys and girls in general.",
-    b="Those rows would tell you about two children very precisely, and there would be 29 in all.",
     c="That would hold if every row were independent. Here the uncertainty comes mostly from "
     "which children were sampled.",
-    d="Most of the variation lies between children, so the number of children sets the width.",
+    d="Those rows would tell you about two children very precisely, and there would be 29 in all.",
 )
 
 
@@ -328,12 +328,12 @@ def adjusted_gap(answer: Answer, rng: Generator) -> None:
 
 adjusted_meaning_letter = choice(
     "f80362",
-    a="Only two other differences between the mothers were allowed for. Smoking wasn't "
-    "randomised, so others may remain.",
+    a="The coefficient compares averages. Single babies vary by far more than that.",
     b="Another factor can hide part of a difference, as well as create one.",
     c="That is what the coefficient estimates. Whatever wasn't measured may still explain some "
     "of it.",
-    d="The coefficient compares averages. Single babies vary by far more than that.",
+    d="Only two other differences between the mothers were allowed for. Smoking wasn't "
+    "randomised, so others may remain.",
 )
 
 

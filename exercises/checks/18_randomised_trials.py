@@ -93,12 +93,12 @@ def effect_sizes(answer: Answer, rng: Generator) -> None:
 
 
 scheme_for_wards_letter = choice(
-    "604391",
-    a="That shuffles treatments among the patients of a ward, but they all had the same one.",
-    b="Whole wards were assigned, so they are clusters. Each hospital held its own lottery, so "
+    "75c1ad",
+    a="That moves single patients between the arms, and the trial moved only whole wards.",
+    b="That gives a whole hospital one treatment, but every hospital had wards in both arms.",
+    c="Whole wards were assigned, so they are clusters. Each hospital held its own lottery, so "
     "the hospitals are strata.",
-    c="That moves single patients between the arms, and the trial moved only whole wards.",
-    d="That gives a whole hospital one treatment, but every hospital had wards in both arms.",
+    d="That shuffles treatments among the patients of a ward, but they all had the same one.",
 )
 
 
@@ -150,13 +150,13 @@ def shuffle_clusters(answer: Answer, rng: Generator) -> None:
 
 
 pairs_or_schools_letter = choice(
-    "f8e9be",
-    a="Whole schools give about the right spread even without their pairs. Single students give "
+    "cd145a",
+    a="Five hundred shuffles give each SD to within a few percent. The two differ about fourfold.",
+    b="Whole schools give about the right spread even without their pairs. Single students give "
     "far too little, even within pairs.",
-    b="A null distribution should be as wide as chance really is. One that is too narrow makes "
+    c="A null distribution should be as wide as chance really is. One that is too narrow makes "
     "chance differences look like effects.",
-    c="The shuffle that ignored the pairs is the one that came close to the trial's own design.",
-    d="Five hundred shuffles give each SD to within a few percent. The two differ about fourfold.",
+    d="The shuffle that ignored the pairs is the one that came close to the trial's own design.",
 )
 
 
@@ -191,35 +191,35 @@ def cluster_interval(answer: Answer, rng: Generator) -> None:
 
 
 narrower_interval_letter = choice(
-    "7ac500",
-    a="That measures each clinic's mean a little better. But most of the chance error comes from "
-    "which clinics fell into each arm.",
-    b="Two clinics would then outweigh all the others, so their own quirks would matter more.",
-    c="Differences between clinics average out only over more clinics. Twice as many cut the "
+    "7e8206",
+    a="Differences between clinics average out only over more clinics. Twice as many cut the "
     "standard error by almost a third.",
-    d="More resamples reduce only the Monte Carlo error. The width comes from the trial.",
+    b="Two clinics would then outweigh all the others, so their own quirks would matter more.",
+    c="More resamples reduce only the Monte Carlo error. The width comes from the trial.",
+    d="That measures each clinic's mean a little better. But most of the chance error comes from "
+    "which clinics fell into each arm.",
 )
 
 
 sentence_for_homes_letter = choice(
-    "8ae9f2",
-    a="That interval treats residents as if each had been randomised. Only 12 homes were.",
-    b="The interval holds zero, but also a fall of 15 points. It doesn't show that there is no "
-    "effect.",
-    c="A confidence interval is about the average effect, and not about single residents.",
-    d="It uses the interval that follows the design, and shows both the benefit and the harm "
+    "d404f8",
+    a="It uses the interval that follows the design, and shows both the benefit and the harm "
     "that remain possible.",
+    b="A confidence interval is about the average effect, and not about single residents.",
+    c="The interval holds zero, but also a fall of 15 points. It doesn't show that there is no "
+    "effect.",
+    d="That interval treats residents as if each had been randomised. Only 12 homes were.",
 )
 
 
 no_bleeds_letter = choice(
-    "726878",
-    a="No resample can hold a bleed when the data have none, however many you draw.",
-    b="That is one patient in 60. With that risk, over a third of such audits would see no bleed.",
-    c="That is the high end of the Wilson interval. Any lower risk could well give 60 biopsies "
+    "898a30",
+    a="That is the high end of the Wilson interval. Any lower risk could well give 60 biopsies "
     "without a bleed.",
-    d="A risk of one in five would almost never give 60 biopsies without a bleed, so the study "
+    b="A risk of one in five would almost never give 60 biopsies without a bleed, so the study "
     "rules that out.",
+    c="That is one patient in 60. With that risk, over a third of such audits would see no bleed.",
+    d="No resample can hold a bleed when the data have none, however many you draw.",
 )
 
 

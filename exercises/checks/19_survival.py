@@ -49,11 +49,11 @@ who_is_censored_letter = choice(
 
 
 curve_by_hand_letter = choice(
-    "4c43ca",
+    "fedf86",
     a="That counts the patient who was censored at 3 months as dead.",
     b="That counts the patient who was censored at 3 months as still alive at 6.",
-    c="Four of five get past month 2, and two of the three at risk get past month 5.",
-    d="That is what is left after deleting both of the censored patients.",
+    c="That is what is left after deleting both of the censored patients.",
+    d="Four of five get past month 2, and two of the three at risk get past month 5.",
 )
 
 
@@ -113,13 +113,13 @@ def survival_replicates(answer: Answer, rng: Generator) -> None:
 
 
 why_too_high_letter = choice(
-    "54ed8a",
-    a="Patients were censored mostly at the end of the trial. Mixing moves many of those "
+    "bae084",
+    a="The times are drawn just as before. Only the status beside each time has changed.",
+    b="Patients were censored mostly at the end of the trial. Mixing moves many of those "
     "statuses to early times, where they hide real deaths.",
-    b="The statuses come from the same patients, so on average there are as many deaths as "
-    "before. Think about when they happen.",
     c="More resamples reduce the Monte Carlo error. They don't move the replicates' centre.",
-    d="The times are drawn just as before. Only the status beside each time has changed.",
+    d="The statuses come from the same patients, so on average there are as many deaths as "
+    "before. Think about when they happen.",
 )
 
 
@@ -150,11 +150,11 @@ def open_interval(answer: Answer, rng: Generator) -> None:
 
 
 report_the_median_letter = choice(
-    "03bdad",
+    "304477",
     a="60 months is when the study stopped looking. The median is estimated to lie beyond it.",
-    b="Infinity here only means later than the study could see. Patients may still die after it.",
+    b="It gives the lower limit that the data support, and leaves the upper one open.",
     c="Those who died are the ones with the shortest lives, so their median is far too low.",
-    d="It gives the lower limit that the data support, and leaves the upper one open.",
+    d="Infinity here only means later than the study could see. Patients may still die after it.",
 )
 
 
@@ -185,11 +185,11 @@ def area_up_to(answer: Answer, rng: Generator) -> None:
 
 
 flaw_in_abstract_letter = choice(
-    "af5a6f",
-    a="Deleting censored patients throws away the time that they were known to be alive.",
-    b="The formula and the bootstrap give nearly the same interval, around the same estimate.",
-    c="Kaplan-Meier gives them the outlook of those who stayed, and every resample does the same.",
-    d="It allows for censoring only if those who leave have the same outlook as those who stay.",
+    "80c585",
+    a="The formula and the bootstrap give nearly the same interval, around the same estimate.",
+    b="Deleting censored patients throws away the time that they were known to be alive.",
+    c="It allows for censoring only if those who leave have the same outlook as those who stay.",
+    d="Kaplan-Meier gives them the outlook of those who stayed, and every resample does the same.",
 )
 
 
@@ -218,13 +218,13 @@ def extra_events(answer: Answer, rng: Generator) -> None:
 
 
 many_readings_letter = choice(
-    "2c6f4f",
+    "5ec247",
     a="Drawing with replacement is what lets a resample differ from the sample. It adds no "
     "extra width.",
-    b="The study sampled 12 patients, and not 1,200. Each resample should draw 12 whole patients.",
-    c="The replicates are centred on the sample's mean, whatever the shape of the data.",
-    d="Mixing them puts every patient into every resample, in nearly the same proportions. A "
+    b="Mixing them puts every patient into every resample, in nearly the same proportions. A "
     "new study would have other patients.",
+    c="The study sampled 12 patients, and not 1,200. Each resample should draw 12 whole patients.",
+    d="The replicates are centred on the sample's mean, whatever the shape of the data.",
 )
 
 

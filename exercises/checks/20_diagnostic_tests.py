@@ -35,11 +35,11 @@ ACCEPTS_1_AND_2 = (
 
 
 read_the_table_letter = choice(
-    "af5eef",
-    a="That starts from the positive tests. It is the positive predictive value.",
-    b="That starts from the people without the disease. It is the specificity.",
-    c="Sensitivity starts from the 50 people with the disease, and asks how many were found.",
-    d="That is the proportion of all tests that were right, which mixes the two groups.",
+    "db670f",
+    a="Sensitivity starts from the 50 people with the disease, and asks how many were found.",
+    b="That is the proportion of all tests that were right, which mixes the two groups.",
+    c="That starts from the positive tests. It is the positive predictive value.",
+    d="That starts from the people without the disease. It is the specificity.",
 )
 
 
@@ -73,11 +73,11 @@ def accuracy_at(answer: Answer, rng: Generator) -> None:
 
 
 lower_cut_point_letter = choice(
-    "19617a",
-    a="The AUC sums up all of the cut-points, so it doesn't change when you pick another.",
-    b="More patients test positive in both groups, so sensitivity rises and specificity falls.",
-    c="That is what a higher cut-point does. A lower one makes more patients positive.",
-    d="Most of the patients who become positive will do well, so a positive test means less.",
+    "df0d9e",
+    a="More patients test positive in both groups, so sensitivity rises and specificity falls.",
+    b="The AUC sums up all of the cut-points, so it doesn't change when you pick another.",
+    c="Most of the patients who become positive will do well, so a positive test means less.",
+    d="That is what a higher cut-point does. A lower one makes more patients positive.",
 )
 
 
@@ -143,31 +143,31 @@ def difference_replicates(answer: Answer, rng: Generator) -> None:
 
 
 which_error_letter = choice(
-    "9f5bfd",
-    a="The design decides how to resample. Picking the smaller answer makes intervals miss more.",
-    b="Pairing can truly widen an interval. It does when one AUC tends to rise as the other falls.",
-    c="Only one of the two imitates this study. The other imitates two separate studies.",
-    d="These two AUCs tend to move in opposite directions, so their difference varies more. "
+    "637ddc",
+    a="These two AUCs tend to move in opposite directions, so their difference varies more. "
     "Separate resamples hide that.",
+    b="The design decides how to resample. Picking the smaller answer makes intervals miss more.",
+    c="Only one of the two imitates this study. The other imitates two separate studies.",
+    d="Pairing can truly widen an interval. It does when one AUC tends to rise as the other falls.",
 )
 
 
 sentence_for_paper_letter = choice(
-    "a52b69",
-    a="The interval runs from a little below zero to far above it, and both ends are plausible.",
-    b="The interval includes zero, but it also includes large differences.",
+    "ca82c9",
+    a="The interval includes zero, but it also includes large differences.",
+    b="The estimate favours S100B, but the interval doesn't rule out a small lead for NDKA.",
     c="An AUC counts pairs that are in the right order. It isn't a proportion of right answers.",
-    d="The estimate favours S100B, but the interval doesn't rule out a small lead for NDKA.",
+    d="The interval runs from a little below zero to far above it, and both ends are plausible.",
 )
 
 
 flaw_in_abstract_letter = choice(
-    "af5a6f",
-    a="The formula would give nearly the same interval, for the same two groups.",
-    b="An AUC compares one patient from each group, so the groups' sizes don't move it.",
-    c="Early cancers differ much less from healthy people of the same age. Resampling these "
+    "80c585",
+    a="An AUC compares one patient from each group, so the groups' sizes don't move it.",
+    b="The formula would give nearly the same interval, for the same two groups.",
+    c="The interval already allows for the size of the sample. It can't allow for who is in it.",
+    d="Early cancers differ much less from healthy people of the same age. Resampling these "
     "groups says nothing about that task.",
-    d="The interval already allows for the size of the sample. It can't allow for who is in it.",
 )
 
 
@@ -193,10 +193,10 @@ def limits_of_agreement(answer: Answer, rng: Generator) -> None:
 
 smaller_error_letter = choice(
     "07b96f",
-    a="More resamples reduce the Monte Carlo error. The standard error stays about the same.",
+    a="The replicates would vary less, but they would imitate a larger study than was done.",
     b="Twice as many patients divide the standard error by the square root of 2, or about 1.4.",
     c="A standard error falls with the square root of the number of patients.",
-    d="The replicates would vary less, but they would imitate a larger study than was done.",
+    d="More resamples reduce the Monte Carlo error. The standard error stays about the same.",
 )
 
 

@@ -28,10 +28,10 @@ ACCEPTS_1_AND_2 = (
 
 read_a_slope_letter = choice(
     "babd17",
-    a="That would lower every risk, but the mean risk is right. The slope is about their spread.",
+    a="Predictions that are too close together give a slope above 1.",
     b="The real log odds change less than the predicted ones do. Overfitting has this effect.",
     c="That describes a c-statistic. The slope is about the size of the risks.",
-    d="Predictions that are too close together give a slope above 1.",
+    d="That would lower every risk, but the mean risk is right. The slope is about their spread.",
 )
 
 
@@ -139,12 +139,12 @@ def best_rule(answer: Answer, rng: Generator) -> None:
 
 
 why_no_correction_letter = choice(
-    "47ef35",
-    a="All of this model's optimism comes from picking the best of 40. Only a loop that picks "
+    "9704a7",
+    a="More resamples would only bring this estimate of the optimism closer to zero.",
+    b="Its true score is 0, so all of its apparent score is optimism. It was the best of 40.",
+    c="All of this model's optimism comes from picking the best of 40. Only a loop that picks "
     "again can measure it.",
-    b="We simulated no link at all. The resamples copy the luck of the original patients.",
-    c="More resamples would only bring this estimate of the optimism closer to zero.",
-    d="Its true score is 0, so all of its apparent score is optimism. It was the best of 40.",
+    d="We simulated no link at all. The resamples copy the luck of the original patients.",
 )
 
 
@@ -178,9 +178,9 @@ def ratio_interval(answer: Answer, rng: Generator) -> None:
 flaw_in_abstract_letter = choice(
     "af5a6f",
     a="Folds that are handed the same 6 tests have the same leak as resamples that are.",
-    b="The mean of 1,000 gaps has very little Monte Carlo error. More would give the same answer.",
+    b="That is another way of choosing by the outcomes, and it would need repeating too.",
     c="The correction covers only the fitting. Most of the optimism came from picking 6 of 60.",
-    d="That is another way of choosing by the outcomes, and it would need repeating too.",
+    d="The mean of 1,000 gaps has very little Monte Carlo error. More would give the same answer.",
 )
 
 

@@ -21,10 +21,10 @@ from helpers.teaching.judging import (
 
 twenty_tests_letter = choice(
     "dcdc79",
-    a="That is the chance for one test. Each further test adds a chance of its own.",
-    b="Eight unrelated tests already give about that chance.",
+    a="Eight unrelated tests already give about that chance.",
+    b="Twenty tests give one false alarm on average. But some trials have two, and some none.",
     c="All twenty stay quiet with a chance of 0.95 to the power 20, which is only 0.36.",
-    d="Twenty tests give one false alarm on average. But some trials have two, and some none.",
+    d="That is the chance for one test. Each further test adds a chance of its own.",
 )
 
 
@@ -88,12 +88,12 @@ def largest_t(answer: Answer, rng: Generator) -> None:
 
 
 why_the_bar_fell_letter = choice(
-    "dd25c4",
+    "c17c25",
     a="The bar is the one that 5% of trials with no effect pass, so the error rate is still 5%.",
-    b="False alarms that come together spoil fewer trials, so five such outcomes act like fewer "
+    b="Both bars come from 2,000 shuffles. More shuffles would leave the gap between them.",
+    c="False alarms that come together spoil fewer trials, so five such outcomes act like fewer "
     "than five separate tests.",
-    c="The bar comes from shuffled data, in which licorice has no effect on anything.",
-    d="Both bars come from 2,000 shuffles. More shuffles would leave the gap between them.",
+    d="The bar comes from shuffled data, in which licorice has no effect on anything.",
 )
 
 
@@ -118,33 +118,33 @@ def clear_outcomes(answer: Answer, rng: Generator) -> None:
 
 
 plan_the_trial_letter = choice(
-    "b35629",
-    a="Picking the best-looking outcomes is itself a search through all of them.",
-    b="With many unadjusted tests, a useless treatment would almost always seem to help something.",
-    c="More resamples locate the bar more exactly. Its height comes from the family.",
-    d="One test that is chosen before the data needs no adjustment, so it keeps all its power.",
+    "7df0d1",
+    a="One test that is chosen before the data needs no adjustment, so it keeps all its power.",
+    b="Picking the best-looking outcomes is itself a search through all of them.",
+    c="With many unadjusted tests, a useless treatment would almost always seem to help something.",
+    d="More resamples locate the bar more exactly. Its height comes from the family.",
 )
 
 
 flaw_in_family_letter = choice(
-    "8b161b",
-    a="The family is every test that could have led to a claim. Multiplied by 24, none of these "
+    "94a571",
+    a="A large p-value leaves the question open. It doesn't show that there is no effect.",
+    b="The family is every test that could have led to a claim. Multiplied by 24, none of these "
     "p-values comes near 0.05.",
-    b="Max-T would also have to allow for all 24 markers. It gains much only if they are very "
+    c="Max-T would also have to allow for all 24 markers. It gains much only if they are very "
     "strongly correlated.",
-    c="Randomising makes each comparison fair. Each still has its own chance of a false alarm.",
-    d="A large p-value leaves the question open. It doesn't show that there is no effect.",
+    d="Randomising makes each comparison fair. Each still has its own chance of a false alarm.",
 )
 
 
 hip_implants_letter = choice(
-    "b6de9e",
-    a="That still describes only the implants that failed. The other 4,700 have lasted, so far.",
-    b="That treats an implant that is still working as if it had failed on the last day of "
+    "e1501c",
+    a="That treats an implant that is still working as if it had failed on the last day of "
     "follow-up.",
-    c="Many implants were followed for far less than 12 years, and some of those will yet fail.",
-    d="That is the Kaplan-Meier curve. The 4,700 times are censored, and they hold most of the "
+    b="Many implants were followed for far less than 12 years, and some of those will yet fail.",
+    c="That is the Kaplan-Meier curve. The 4,700 times are censored, and they hold most of the "
     "information.",
+    d="That still describes only the implants that failed. The other 4,700 have lasted, so far.",
 )
 
 

@@ -22,10 +22,10 @@ from helpers.teaching.judging import (
 
 step_inside_letter = choice(
     "b1e3d3",
-    a="A patient's height in centimetres is the same whoever else is in the sample.",
+    a="That uses only the patient's own row, so it comes out the same in every resample.",
     b="That mean depends on who is in the sample, so it would differ in a new study.",
-    c="That uses only the patient's own row, so it comes out the same in every resample.",
-    d="That rule was fixed beforehand. It says who counts as a case, and estimates nothing.",
+    c="That rule was fixed beforehand. It says who counts as a case, and estimates nothing.",
+    d="A patient's height in centimetres is the same whoever else is in the sample.",
 )
 
 
@@ -59,21 +59,21 @@ def filled_replicates(answer: Answer, rng: Generator) -> None:
 
 
 gain_from_filling_letter = choice(
-    "02c5b2",
-    a="More resamples would only make the two standard errors agree more exactly.",
-    b="Filling from something that predicts the value, such as an earlier measurement, can reduce "
-    "both the bias and the standard error.",
-    c="The mean of the filled array is exactly the mean of the complete cases. One estimate has "
+    "7a5861",
+    a="The mean of the filled array is exactly the mean of the complete cases. One estimate has "
     "one standard error.",
-    d="With 80 hidden, the estimate is a mean of 20 values, and is as uncertain as any such mean.",
+    b="With 80 hidden, the estimate is a mean of 20 values, and is as uncertain as any such mean.",
+    c="Filling from something that predicts the value, such as an earlier measurement, can reduce "
+    "both the bias and the standard error.",
+    d="More resamples would only make the two standard errors agree more exactly.",
 )
 
 
 reason_for_gaps_letter = choice(
-    "295fcb",
-    a="These gaps depend on the missing score itself, beyond what the three known facts predict. "
+    "766e58",
+    a="Age is in the model, so the filling allows for having lost more of the young.",
+    b="These gaps depend on the missing score itself, beyond what the three known facts predict. "
     "They are not missing at random.",
-    b="Age is in the model, so the filling allows for having lost more of the young.",
     c="Gaps that are due to pure chance cost some precision, and cause no bias.",
     d="The first score is known and is in the model, so the filling allows for it.",
 )
@@ -104,9 +104,9 @@ def acceptability(answer: Answer, rng: Generator) -> None:
 
 negative_ratio_letter = choice(
     "4eb60f",
-    a="That would give a negative ratio. So would a treatment that costs more and does harm.",
-    b="That would give a negative ratio. So would a treatment that saves money and does good.",
-    c="The net benefit depends on how many QALYs are gained, and the ratio doesn't say.",
+    a="The net benefit depends on how many QALYs are gained, and the ratio doesn't say.",
+    b="That would give a negative ratio. So would a treatment that costs more and does harm.",
+    c="That would give a negative ratio. So would a treatment that saves money and does good.",
     d="A negative ratio comes from the best case and from the worst. The extra cost and the extra "
     "QALYs tell them apart.",
 )
@@ -148,11 +148,11 @@ def eye_drop_effect(answer: Answer, rng: Generator) -> None:
 
 
 one_eye_each_letter = choice(
-    "858da6",
-    a="That could give someone the same drops in both eyes, which this design never does.",
-    b="Each person is now a stratum, with one eye in each arm. This is the sign-flip test of "
+    "4ef75d",
+    a="Each person is now a stratum, with one eye in each arm. This is the sign-flip test of "
     "each person's difference.",
-    c="Everyone now uses both kinds of drops, so no person belongs to one arm.",
+    b="Everyone now uses both kinds of drops, so no person belongs to one arm.",
+    c="That could give someone the same drops in both eyes, which this design never does.",
     d="The coin chose between one person's eyes. It never chose among the left eyes of different "
     "people.",
 )
@@ -190,24 +190,24 @@ def best_week_pvalue(answer: Answer, rng: Generator) -> None:
 
 
 best_week_sentence_letter = choice(
-    "23c7d5",
-    a="That hides the search. The best of eight weeks often looks this good by chance.",
-    b="The trial hasn't shown an effect, which is not the same as showing that there is none.",
-    c="It says how the result was found, and gives the p-value that allows for that. The paper "
-    "should show all eight weeks too.",
-    d="A p-value is the chance of such a gap if the class does nothing. It isn't the chance that "
+    "50dc8d",
+    a="A p-value is the chance of such a gap if the class does nothing. It isn't the chance that "
     "the class does nothing.",
+    b="It says how the result was found, and gives the p-value that allows for that. The paper "
+    "should show all eight weeks too.",
+    c="The trial hasn't shown an effect, which is not the same as showing that there is none.",
+    d="That hides the search. The best of eight weeks often looks this good by chance.",
 )
 
 
 two_coverages_letter = choice(
-    "a98fc9",
-    a="From 100 studies, each coverage has a Monte Carlo error of about 2 percentage points. Both "
+    "e502e5",
+    a="Two methods with the same coverage often differ by 4 in 100 studies, through chance alone.",
+    b="From 100 studies, each coverage has a Monte Carlo error of about 2 percentage points. Both "
     "methods could have a coverage of 95%.",
-    b="Two methods with the same coverage often differ by 4 in 100 studies, through chance alone.",
-    c="That would move each interval's ends only slightly. The coverage would still be a "
+    c="That tests the methods at another sample size, and with just as much Monte Carlo error.",
+    d="That would move each interval's ends only slightly. The coverage would still be a "
     "proportion of 100 studies.",
-    d="That tests the methods at another sample size, and with just as much Monte Carlo error.",
 )
 
 

@@ -9,29 +9,29 @@ from helpers.teaching.judging import Generator, among, blank_page, choice, need
 
 ambulance_letter = choice(
     "fd0c9a",
-    a="A new order leaves every percentile as it was. A shuffle needs groups to mix.",
-    b="That measures the error in predicting one call. The manager asks about the error of a "
-    "percentile.",
+    a="That is the standard error of a mean. A percentile has a different one.",
+    b="A new order leaves every percentile as it was. A shuffle needs groups to mix.",
     c="The spread of the replicates shows how much the percentile would vary from sample to "
     "sample.",
-    d="That is the standard error of a mean. A percentile has a different one.",
+    d="That measures the error in predicting one call. The manager asks about the error of a "
+    "percentile.",
 )
 
 
 sepsis_letter = choice(
-    "7bd5a3",
-    a="Each patient is then predicted by scores that never saw them, as a new patient would be.",
-    b="That gives an interval for the training errors, which favour the more flexible score.",
-    c="Both scores may beat chance. That doesn't say which has the smaller error for new patients.",
+    "8bd18a",
+    a="That gives an interval for the training errors, which favour the more flexible score.",
+    b="Both scores may beat chance. That doesn't say which has the smaller error for new patients.",
+    c="Each patient is then predicted by scores that never saw them, as a new patient would be.",
     d="The finished scores were built from every fold, so no patient is new to them.",
 )
 
 
 splint_letter = choice(
     "0da52c",
-    a="Those replicates gather around 6 days, so about half would count, however strong the "
+    a="That gives the error of a prediction, in days. The reviewer asks for a p-value.",
+    b="Those replicates gather around 6 days, so about half would count, however strong the "
     "evidence.",
-    b="That gives the error of a prediction, in days. The reviewer asks for a p-value.",
     c="No child changes arm, so the gap is 6 days every time.",
     d="If the splint makes no difference, each shuffle is a result that the trial could have had.",
 )
@@ -49,42 +49,42 @@ one_village_letter = choice(
 
 
 app_letter = choice(
-    "a53893",
-    a="The interval shows which sizes of effect fit the data, and the service can compare it with"
-    " 3 mmHg.",
+    "539f27",
+    a="The overall mean doesn't compare the arms, so it says nothing about the fall.",
     b="That p-value is about no effect at all. In a large trial, even a fall of 1 mmHg can give a"
     " tiny one.",
     c="That measures how well single adults are predicted. The decision depends on the mean "
     "effect.",
-    d="The overall mean doesn't compare the arms, so it says nothing about the fall.",
+    d="The interval shows which sizes of effect fit the data, and the service can compare it with"
+    " 3 mmHg.",
 )
 
 
 planning_letter = choice(
-    "152113",
-    a="The points of a curve are not patients. A bootstrap needs a sample of cases.",
-    b="This study has no arms, and no outcomes yet that a shuffle could move.",
-    c="That asks about the shape of the curve. It gives no count for a study of 80 patients.",
-    d="Uniform numbers put into the inverse CDF give simulated patients, so you can rehearse the "
+    "9fea08",
+    a="That asks about the shape of the curve. It gives no count for a study of 80 patients.",
+    b="Uniform numbers put into the inverse CDF give simulated patients, so you can rehearse the "
     "study.",
+    c="This study has no arms, and no outcomes yet that a shuffle could move.",
+    d="The points of a curve are not patients. A bootstrap needs a sample of cases.",
 )
 
 
 proteins_letter = choice(
-    "fe28ae",
-    a="The held-out patients helped to pick the five, so the error would look too small.",
-    b="Picking the proteins is a step in building the model, so it belongs inside each fold.",
-    c="Every one of those misses comes from a patient whom the model was built to fit.",
+    "145411",
+    a="Picking the proteins is a step in building the model, so it belongs inside each fold.",
+    b="Every one of those misses comes from a patient whom the model was built to fit.",
+    c="The held-out patients helped to pick the five, so the error would look too small.",
     d="A p-value is not an error in days. This one would also ignore the search among 2,000.",
 )
 
 
 website_letter = choice(
-    "461193",
-    a="The interval would be very narrow, and centred on the mean of the kind of people who reply.",
-    b="Both halves come from the same readers, so they would agree and share the same bias.",
-    c="Poor sleepers may be keener to reply. Reusing the same replies can't measure or remove "
+    "3b7fbd",
+    a="Poor sleepers may be keener to reply. Reusing the same replies can't measure or remove "
     "that bias.",
+    b="The interval would be very narrow, and centred on the mean of the kind of people who reply.",
+    c="Both halves come from the same readers, so they would agree and share the same bias.",
     d="A random sample of the replies stands for those who replied, and not for the country.",
 )
 
