@@ -170,7 +170,7 @@ def _open_the_answers(solved: list[Any], stubbed: list[Any]) -> None:
         if is_test(cell):
             checked = CHECK_CALL.findall(cell.source)
         elif checked and is_answer(cell) and cell.cell_type == "code":
-            choice = ONE_ASSIGNMENT.fullmatch(solution.source.strip())
+            choice = ONE_ASSIGNMENT.fullmatch(re.sub("#.*", "", solution.source).strip())
             if choice and choice[1] in checked:
                 cell.source = f"{choice[1]} = {LETTER_STUB if choice['letter'] else NUMBER_STUB}"
             else:

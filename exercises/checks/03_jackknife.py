@@ -276,14 +276,14 @@ row_or_child_letter = choice(
 
 @blank_page
 def late_clinic(late_mornings: float) -> None:
-    minutes = np.array([8, 9, 10, 10, 11, 12, 13, 15, 16, 19, 26, 43])
+    minutes = np.array([9, 9, 10, 10, 11, 12, 13, 15, 16, 18, 26, 43])
     # Adding ten independent lengths multiplies ten copies of this polynomial together.
     chance_of_total = (np.polynomial.Polynomial(np.bincount(minutes) / 12) ** 10).coef
     right = chance_of_total[181:].sum()
     among(
         late_mornings,
         [right],
-        0.075,  # five Monte Carlo errors of 1,000 mornings, plus rounding
+        0.045,  # this lets the normal curve pass too
         mistakes={
             "No morning is late. Add up ten lengths for each morning, and draw them with "
             "replacement: a morning can have several long appointments.": 0,

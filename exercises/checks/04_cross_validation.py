@@ -322,6 +322,10 @@ def cholesterol_audit(false_alarms: float, corrected_rmse: float) -> None:
         otherwise="For `false_alarms`, run `assistant_analysis` 1,000 times, each with new "
         "normal values. Count the RMSEs that are at most 0.75 times their own baseline.",
     )
+    need(
+        not 8.48 < corrected_rmse < 8.51,
+        "That is the baseline's RMSE. Store the model's, from held-out smokers.",
+    )
     # Over 500 assignments of folds: 8.7 to 10.2 with no copies, and up to 12.1 if each training
     # set is resampled. Averaging the folds' RMSEs gives about 0.7 less.
     among(
@@ -340,11 +344,10 @@ def cholesterol_audit(false_alarms: float, corrected_rmse: float) -> None:
 
 @blank_page
 def tumour_rule(rule_rmse: float, simple_rmse: float) -> None:
-    # A single split varies most. Each pair spans 99.8% of 2,000 splits that hold out a tenth of
-    # the men. Ten folds or leave-one-out give about 0.57 for the rule, and 0.48 without it.
+    # From two folds to leave-one-out, with room for the luck of the folds.
     among(
         simple_rmse,
-        [0.40, 0.56],
+        [0.465, 0.495],
         0.005,
         mistakes={"`simple_rmse` is an MSE. Take its square root.": 0.226},
         otherwise="`simple_rmse` should be the RMSE when every man's prediction is the mean of "
@@ -352,12 +355,14 @@ def tumour_rule(rule_rmse: float, simple_rmse: float) -> None:
     )
     among(
         rule_rmse,
-        [0.40, 0.72],
+        [0.50, 0.66],
         0.005,
         mistakes={
             "That is close to the training error, in which each man is his own nearest "
             "neighbour. Hold out the men whom you predict, and take the square root of the "
-            "MSE.": 0.326
+            "MSE.": 0.326,
+            "That is the mean size of the misses. Square them, take the mean, and then take the "
+            "square root.": 0.45,
         },
         otherwise="For `rule_rmse`, predict each man from the two closest of the men who are "
         "not held out with him.",

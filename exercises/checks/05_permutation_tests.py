@@ -330,11 +330,12 @@ def small_survey(chance_of_call: float) -> None:
     among(
         chance_of_call,
         [n_high.sf(7)],
-        0.07,  # five Monte Carlo errors of 1,000 surveys, and rounding
+        0.026,  # five Monte Carlo errors of 10,000 surveys, and rounding
         mistakes={
             "An estimate of exactly 40%, which is 8 of 20, counts. So does any higher one.": (
                 n_high.sf(8)
             ),
+            "A normal curve fits so small a count badly. Simulate the counts.": 0.165,
             "That is the chance that her estimate is under 40%.": n_high.cdf(7),
         },
         otherwise="Picture many surveys of 20 adults from this city. In what proportion of them "
@@ -412,10 +413,9 @@ def streptomycin(
     )
     need(0 <= death_p <= 1, "`death_p` should be a p-value, between 0 and 1.")
     need(death_p > 0, ADD_ONE)
-    # Exact tests and chi-squared give 0.007 to 0.014. Only about six of 1,000 shuffles land in the
-    # tail, so the limits must leave much room for Monte Carlo error.
+    # Exact tests and chi-squared give 0.007 to 0.014. Without its ties, the test gives 0.002.
     need(
-        death_p > 0.0015,
+        death_p > 0.004,
         "`death_p` is too small. Test the deaths, and not the improvements. Count the shuffles "
         "that tie with the data, and allow for both directions.",
     )
@@ -426,7 +426,7 @@ def streptomycin(
         "smaller tail.",
     )
     need(
-        death_p < 0.045,
+        death_p < 0.025,
         "`death_p` is too large. Compare the two arms' risks of death, with all 107 patients and "
-        "at least 1,000 shuffles.",
+        "about 10,000 shuffles.",
     )

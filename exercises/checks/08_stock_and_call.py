@@ -366,6 +366,8 @@ def weight_rule(weight_error: float) -> None:
         rmse,
         0.2 * rmse,  # five times the SD between random assignments to five folds
         mistakes={
+            "That is the mean size of the misses. Square them before you take the mean, and take "
+            "one square root at the end.": abs(left_out).mean(),
             "That is the rule's error on the children in its own records. Each of them is one of "
             "their own two neighbours, and a new child won't be.": np.sqrt(np.mean(left_in**2)),
             "That is the mean squared error. Take its square root.": rmse**2,

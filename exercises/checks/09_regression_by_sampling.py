@@ -327,7 +327,7 @@ def early_walking(by_chance: float) -> None:
     among(
         by_chance,
         [1112 / 3432],
-        0.08,
+        0.042,
         mistakes={
             "That is about half of the answer. Compare the medians, count both directions, and "
             "count a gap of exactly four days too.": 0.16,

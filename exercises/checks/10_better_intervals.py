@@ -343,12 +343,13 @@ choose_before_letter = choice(
 @blank_page
 def dressing_gap(chance_of_gap: float) -> None:
     # Of all 12,870 ways to split the patients, 38.8% give so large a gap. The margin allows for
-    # a one-sided p-value from 1,000 shuffles that is then doubled.
+    # a one-sided p-value from 10,000 shuffles that is then doubled.
     among(
         chance_of_gap,
         [0.388],
-        0.13,
+        0.033,
         mistakes={
+            "A gap that equals the real one counts too.": 0.342,
             "That counts gaps in one direction only. Either dressing could come out ahead.": 0.194,
             "That is how often the gap is smaller. Count those that are at least as large.": 0.612,
         },
@@ -385,8 +386,8 @@ def vaccine_ratio(truth: float, rng: Generator) -> pd.DataFrame:
 def blade_success(standard_low: float, success_gap: float, gap_low: float, gap_high: float) -> None:
     trial = hp.load_data("laryngoscope_trial")
     success = trial.groupby("laryngoscope")["overall_success"]
-    video = success.get_group("video")
-    standard = success.get_group("standard")
+    video = success.get_group("video").to_numpy()
+    standard = success.get_group("standard").to_numpy()
     # Wilson's interval, the same with a continuity correction, and Jeffreys's. The exact
     # interval and the rule of three lie between them.
     among(
@@ -423,6 +424,7 @@ def blade_success(standard_low: float, success_gap: float, gap_low: float, gap_h
     )
     # Newcombe's, the same with a continuity correction, the score interval, and Agresti-Caffo.
     valid = [wilson_difference(video, standard), (-0.201, 0.024), (-0.189, -0.004), (-0.165, 0.012)]
+    valid.append((-0.172, -0.009))  # from a Jeffreys posterior for each rate
     among(
         [gap_low, gap_high],
         valid,

@@ -525,7 +525,7 @@ def polyp_model(mean_polyps: float, model_low: float, model_high: float, model_p
         "spread as the real study.",
     )
     need(
-        model_p < 0.012,
+        model_p < 0.008,
         "`model_p` is too large. Give a proportion, and count studies from the model: resamples "
         "of the patients copy their spread. Divide each study's SD by its own mean.",
     )

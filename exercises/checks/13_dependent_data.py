@@ -338,8 +338,9 @@ def ankle_lottery(lottery_chance: float) -> None:
     among(
         lottery_chance,
         [exact],
-        0.08,  # five Monte Carlo errors of 1,000 lotteries, and rounding
+        0.033,  # four Monte Carlo errors of a doubled tail, from 10,000 lotteries
         mistakes={
+            "A gap of exactly 4 days counts too. And a lottery deals each patient once.": 0.29,
             "That counts one direction only. A lottery could favour either group.": exact / 2,
             "That is too high. Let any patient fall into either group, and count the lotteries "
             "whose means are at least 4 days apart.": 0.58,

@@ -397,11 +397,11 @@ def walking_audit(alarm_rate: float, honest_power: float) -> None:
 
 @blank_page
 def intubation_plan(useless_rate: float, draft_power: float, enough_patients: float) -> None:
-    # Each rate is from 10,000 simulated trials. The margins are five Monte Carlo errors of 1,000.
+    # Each rate is from 10,000 simulated trials. The margins are five Monte Carlo errors of 4,000.
     among(
         useless_rate,
         [0.05],
-        0.035,
+        0.022,
         mistakes={
             "The two simulated groups still differ. With equally fast instruments, both come from "
             "the standard group's times.": 0.99,
@@ -412,10 +412,11 @@ def intubation_plan(useless_rate: float, draft_power: float, enough_patients: fl
     among(
         draft_power,
         [0.53, 0.55],  # by the formula for normal data, and by resampling
-        0.08,
+        0.042,
         mistakes={
             "That is the power of a test of the times themselves. The protocol compares their "
             "logarithms.": 0.39,
+            "That pilot holds both instruments. Use only the standard one.": 0.46,
             "That is the power with 20 patients a group. The protocol has 40 in each.": 0.31,
             "That is the power of a test of one group against a known mean. The trial has two "
             "groups, and both are noisy.": 0.82,
@@ -428,7 +429,7 @@ def intubation_plan(useless_rate: float, draft_power: float, enough_patients: fl
     among(
         enough_patients,
         [73, 80],  # where the power crosses 80%, and the next ten
-        13,  # the same error in the power, as a number of patients
+        8,  # the same error in the power, as a number of patients
         mistakes={
             "That is the total. Give the number in each group.": 152,
             "That size suits a test of the times themselves, and not of their logarithms.": 110,

@@ -321,8 +321,9 @@ def theatre_list(overrun_chance: float) -> None:
     among(
         overrun_chance,
         [exact],
-        0.08,  # five Monte Carlo errors of 1,000 days, and rounding
+        0.03,  # five Monte Carlo errors of 10,000 days, and rounding
         mistakes={
+            "A total of only four skewed times is far from normal. Simulate it.": 0.45,
             "That gives all four operations the same length. Each has a length of its own.": (
                 np.mean(4 * minutes > 360)
             ),
@@ -337,7 +338,7 @@ def theatre_list(overrun_chance: float) -> None:
 @hidden_truth(
     quantity="change in the risk of death",
     truths=(-0.125, -0.055),
-    widest=0.2,
+    widest=0.175,
     too_narrow="Allow for chance in the deaths of both groups, at every grade. The answer is an "
     "average over all the patients, and not the difference for one typical patient.",
     too_wide="Give a difference in risk, and not in log odds, and use the patients of every grade. "

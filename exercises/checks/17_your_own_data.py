@@ -375,6 +375,11 @@ def gel_audit(false_alarms: float, honest_p: float) -> None:
         otherwise="Shuffle `on_gel` for each trial, and give it to `gel_analysis`. `false_alarms` "
         "is the proportion of those trials with p < 0.05.",
     )
+    need(
+        not 0.025 < honest_p < 0.05,
+        "That is about half of the right p-value. A subgroup in which the gel looks harmful is as "
+        "striking as one in which it looks helpful, so count both.",
+    )
     among(
         honest_p,
         [0.082, 10 * 0.0108],  # by shuffling, and by Bonferroni's correction

@@ -109,11 +109,11 @@ def laboratory(variation_error: float) -> None:
 
 @blank_page
 def scales(chance_of_alarm: float) -> None:
-    # From a million simulated years. The margin is five Monte Carlo errors of 1,000, and rounding.
+    # From a million simulated years. The margin is five Monte Carlo errors of 10,000, and rounding.
     among(
         chance_of_alarm,
         [0.36],
-        0.08,
+        0.035,
         mistakes={
             "That is the chance for the last week alone. A weight can cross the limit earlier, "
             "and then fall back.": 0.2,
@@ -134,6 +134,7 @@ def midwife(expected_miss: float) -> None:
         [270, 274, 293],
         40,
         mistakes={
+            "That is the mean size of the misses. Square them before you take the mean.": 215,
             "That is the training error: each baby is one of its own two neighbours. Predict each "
             "baby from records that don't include it.": 152,
             "That is the error of giving every baby the mean weight. Use the midwife's rule.": 395,

@@ -23,13 +23,15 @@ FEWEST_STUDIES = 100
 MOST_STUDIES = 800
 SECONDS_TO_JUDGE_THE_PACE = 5
 IGNORES_THE_STUDY = (
-    "It gives much the same interval whatever the study. Work only from the study that your "
-    "function is given, and not from a table or an array that was made outside it. If you "
-    "resample, keep each case's values together."
+    "It gives much the same interval whatever the study. There are three usual causes. It uses a "
+    "table or an array from outside your function, and not `study`. It shuffles, which shows only "
+    "what chance would give. Or it draws one case's values separately."
 )
+CHECK_FIRST = "Check this first."  # the pile shows what is wrong, and only suggests why
 SPEED_ADVICE = (
     "Use the `n_resamples` that your function is given. Before the loop, turn the columns into "
-    "arrays with `.to_numpy()`, since picking rows of a table is far slower."
+    "arrays with `.to_numpy()`, since picking rows of a table is far slower. `hp.analyse` "
+    "is slow too, because it also runs tests."
 )
 
 
@@ -99,7 +101,8 @@ class HiddenTruth:
         widths = np.nan_to_num(pile.ends[:, 1] - pile.ends[:, 0], nan=0, posinf=np.inf)
         width = float(np.median(widths))
         if np.isinf(widths).mean() > 0.1:
-            return Outcome(False, "An endless interval holds any truth, and says nothing.", pile)
+            fault = "An endless interval says nothing. Look for a division by zero."
+            return Outcome(False, fault, pile)
         centres = pile.ends[np.isfinite(pile.ends).all(axis=1)].mean(axis=1)
         need(len(centres) > len(widths) / 2, "It returns NaN. Look for a division by zero.")
         # A sound interval's centre varies by about a quarter of its width.
@@ -109,12 +112,12 @@ class HiddenTruth:
             return Outcome(False, f"{pile.summary} {fault}", pile)
         typical = f"They are typically {rounded(width)} wide"
         if width > self.widest:
-            fault = f"{typical}, where {rounded(self.widest)} is more than enough. {self.too_wide}"
-            return Outcome(False, f"{pile.summary} {fault}", pile)
+            fault = f"{typical}, where {rounded(self.widest)} is more than enough."
+            return Outcome(False, f"{pile.summary} {fault} {CHECK_FIRST} {self.too_wide}", pile)
         need(self._follows_the_truth(answer, rng), IGNORES_THE_STUDY)
         verdict = f"Right. {pile.summary} {typical}."
         if pile.holds.mean() < SOUND_COVERAGE:
-            verdict += " That is a little under 95%, by chance or because they are a little short."
+            verdict += " That is under 95%, perhaps by chance. Run the check again to see."
         return Outcome(True, verdict, pile)
 
     def _pile_up(self, answer: Answer, rng: Generator, seconds: float) -> Pile:
@@ -146,10 +149,12 @@ class HiddenTruth:
         return bool(np.nanmedian(shifts) > np.ptp(self.truths) / 4)
 
     def _why_it_misses(self, pile: Pile, centres: Floats) -> str:
+        if (unfinished := np.isnan(pile.ends).any(axis=1).mean()) > 0.05:
+            return f"In {unfinished:.0%} of them it returns NaN. {CHECK_FIRST} {self.too_narrow}"
+        if 0.23 < np.mean(centres > pile.truth) < 0.77:
+            return f"They are too narrow. {CHECK_FIRST} {self.too_narrow}"
         centre = np.median(centres)
         spread = centres.std()
-        if abs(centre - pile.truth) < 0.75 * spread:
-            return f"They are too narrow. {self.too_narrow}"
         for factor, slip in {
             -1: "The sign is reversed. See which way round the problem takes the difference.",
             100: "They are 100 times too large. Give proportions, and not percentages.",
@@ -158,8 +163,8 @@ class HiddenTruth:
             if abs(centre - factor * pile.truth) < 0.5 * spread < abs(factor * pile.truth):
                 return slip
         if centre > pile.truth:
-            return f"They lie too high. {self.too_high}"
-        return f"They lie too low. {self.too_low}"
+            return f"They lie too high. {CHECK_FIRST} {self.too_high}"
+        return f"They lie too low. {CHECK_FIRST} {self.too_low}"
 
 
 def _evidence(holds: Any) -> float:

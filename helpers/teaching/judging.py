@@ -40,6 +40,14 @@ class Mistake(AssertionError):
     """The answer is wrong. The message says what the learner probably did."""
 
 
+class LikelyMistake(Mistake):
+    """The answer is close to what a known mistake gives, though another might give it too."""
+
+    def __init__(self, message: str, otherwise: str) -> None:
+        super().__init__(message)
+        self.otherwise = otherwise
+
+
 def check(function: Check) -> Check:
     """Mark a function as the check of the learner's function of the same name."""
     vars(function)["is_check"] = True
@@ -60,7 +68,12 @@ class BlankPage:
         for name, parameter in inspect.signature(self.test).parameters.items():
             read = _stored_text if parameter.annotation in (str, "str") else _stored_number
             values[name] = read(name, stored[name])
-        self.test(**values)
+        try:
+            self.test(**values)
+        except LikelyMistake as guess:  # a number or two can't prove how they were got
+            raise Mistake(
+                f"{guess} If that isn't what you did, try this. {guess.otherwise}"
+            ) from None
 
 
 def blank_page(test: Callable[..., None]) -> BlankPage:
@@ -152,7 +165,9 @@ def compare(
             room = np.maximum(tolerance, 1e-12) * np.clip(growth, 1, 20)
             misfits[message] = np.max(np.abs(np.subtract(found, wrong)) / room)
     closest = min(misfits, key=misfits.__getitem__, default=None)
-    raise Mistake(closest if closest and misfits[closest] <= 1 else otherwise)
+    if closest and misfits[closest] <= 1:
+        raise LikelyMistake(closest, otherwise)
+    raise Mistake(otherwise)
 
 
 def among(
@@ -189,9 +204,11 @@ def among(
             otherwise = message
     wrong = {told: list(r) if np.iterable(r) else r for told, r in (mistakes or {}).items()}
     compare(ends, middle, room, mistakes=wrong, otherwise=otherwise)
-    # Methods may disagree on where an interval lies, and yet agree on its width.
-    least_width = np.ptp(results, axis=1).min() - 2 * np.mean(margin)
-    need(np.ptp(ends) >= least_width, f"That interval is too narrow. {otherwise}")
+    # Methods differ more in where an interval lies than in its width. A 90% CI is 0.84 as wide.
+    need(
+        np.ptp(ends) >= 0.87 * np.ptp(results, axis=1).min(),
+        f"That interval is too narrow. Check its level of confidence. {otherwise}",
+    )
 
 
 def uses_rng(run: Callable[[Generator], Any], rng: Generator) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from resampling_course.exercise_source import Exercise
 from resampling_course.grading.files import Parts, read_files
 from resampling_course.grading.gradebook import Person
-from resampling_course.grading.problems import Problem, as_scored, problems_of
+from resampling_course.grading.problems import Problem, as_scored, points_by_id, problems_of
 from resampling_course.grading.rosters import Roster, match
 from resampling_course.grading.students import Student, distinct_names, find_students
 from resampling_course.grading.submissions import Submission, read_submission
@@ -39,12 +39,11 @@ class Classroom:
 
     def usual_problems(self, exercise: Exercise) -> list[Problem]:
         """Those that most of the class was asked."""
-        asked = [
-            tuple(s.problems) for s in self.submissions if s.exercise == exercise and s.problems
-        ]
+        asked = [s.problems for s in self.submissions if s.exercise == exercise and s.problems]
         if not asked:
             return as_scored(problems_of(exercise), exercise.optional)
-        return list(Counter(asked).most_common(1)[0][0])
+        counts = Counter(map(points_by_id, asked))
+        return max(asked, key=lambda problems: counts[points_by_id(problems)])
 
 
 def find_class(

@@ -21,7 +21,7 @@ from resampling_course.grading.marking import (
     plan_run,
     plan_solutions,
 )
-from resampling_course.grading.problems import problems_of
+from resampling_course.grading.problems import points_by_id, problems_of
 from resampling_course.grading.reports import to_attend_to, write_reports
 from resampling_course.grading.rosters import Roster
 from resampling_course.grading.running import CannotRun, Limits
@@ -114,7 +114,7 @@ class Grader:
         )
         if notebook.holds_solutions:
             row.notes.append("It holds cells from the worked solutions.")
-        if notebook.problems != self.classroom.usual_problems(exercise):
+        if points_by_id(notebook.problems) != points_by_id(self.classroom.usual_problems(exercise)):
             row.notes.append(
                 "It has other problems than most of the class, and is marked on those."
             )

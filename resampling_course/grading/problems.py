@@ -66,6 +66,11 @@ def as_scored(problems: list[Problem], optional: frozenset[str]) -> list[Problem
     ]
 
 
+def points_by_id(problems: list[Problem]) -> frozenset[tuple[str, float]]:
+    """What two hand-outs share if they ask the same, though their numbers or words may differ."""
+    return frozenset((problem.id, problem.points) for problem in problems)
+
+
 def problems_of(exercise: Exercise) -> list[Problem]:
     problems = []
     title = ""

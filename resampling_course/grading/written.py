@@ -41,13 +41,14 @@ def written_answers(
         if title and is_given and cell.source.startswith("##") and not cell.ids & answer_ids:
             sections.append([])
         sections[-1].append(cell)
+    unasked = [s for s in sections if not any(_is_about(problem, s) for problem in written)]
+    strays = [cell for section in unasked for cell in section if own_text(cell)]
     answers = {}
     notes = []
     for problem in written:
         others = answer_ids - problem.cell_ids
         own = [c for s in sections if _is_about(problem, s) for c in s if not c.ids & others]
         answers[problem.id] = "\n\n".join(filter(None, map(own_text, own)))
-        strays = [cell for cell in cells if not cell.ids & answer_ids and own_text(cell)]
         if not answers[problem.id] and strays:
             below = "\n\n".join(own_text(cell) for cell in strays if cell not in sections[0])
             answers[problem.id] = below and f"[Written elsewhere in the notebook]\n{below}"

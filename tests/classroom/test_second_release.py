@@ -16,7 +16,7 @@ from resampling_course.grading.marking import job_for, marks_for, plan_run
 from resampling_course.grading.running import Limits, run
 from resampling_course.hand_out import RELEASED
 from resampling_course.start import copy_course, course_files
-from tests.classroom.made_up import answered, table, write_files
+from tests.classroom.made_up import answered, table, without_metadata, write_files
 from tests.releases import SECOND, add_own_checks, run_in, unpack
 
 pytest.importorskip("nbgrader", reason="needs the extra `instructor`")
@@ -101,3 +101,12 @@ def test_the_command_states_its_version(capsys):
     with pytest.raises(SystemExit, match="0"):
         main(["--version"])
     assert capsys.readouterr().out == f"resampling-course {version('resampling-course')}\n"
+
+
+def test_a_hand_out_has_the_same_problems_with_or_without_its_stamp(release, tmp_path):
+    stamped = nbformat.read(release / "hand_out" / "03_jackknife.ipynb", 4)
+    notebooks = {"ann": stamped, "bob": stamped, "cy": without_metadata(stamped)}
+    write_files(tmp_path / "in", {f"{name}/work.ipynb": n for name, n in notebooks.items()})
+    assert main(["grade", str(tmp_path / "in"), "--out", str(tmp_path / "out")]) == 0
+    rows = table(tmp_path / "out" / "grades.csv")
+    assert len({(row["max_score"], row["note"]) for row in rows}) == 1

@@ -140,6 +140,11 @@ def by_standard_error(study, n_resamples, rng):
     return waits.median() - 2 * error, waits.median() + 2 * error
 
 
+@right("typical_wait")
+def by_logs(study, n_resamples, rng):
+    return np.exp(stats.ttest_1samp(np.log(study["wait_hours"]), 0).confidence_interval())
+
+
 @wrong("typical_wait", "pull a mean upwards")
 def _(study, n_resamples, rng):
     return stats.ttest_1samp(study["wait_hours"], 0).confidence_interval()
@@ -166,7 +171,7 @@ def committed(method):
     return answer
 
 
-for method in by_default, by_ranks, by_standard_error:
+for method in by_default, by_ranks, by_standard_error, by_logs:
     right("my_interval")(committed(method))
 wrong("my_interval", "single waits")(committed(of_single_waits))
 wrong("my_interval", "your own study")(committed(divided))

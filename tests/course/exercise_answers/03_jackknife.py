@@ -135,14 +135,14 @@ def _(rows, groups, statistic):
     return np.sqrt(len(replicates)) * np.std(replicates)
 
 
-MINUTES = np.array([8, 9, 10, 10, 11, 12, 13, 15, 16, 19, 26, 43])
+MINUTES = np.array([9, 9, 10, 10, 11, 12, 13, 15, 16, 18, 26, 43])
 
 
 def late(totals):
     return {"late_mornings": np.mean(np.array(totals) > 180).round(2)}
 
 
-right("late_clinic")(lambda rng: late([sum(rng.choice(MINUTES, 10)) for _ in range(1000)]))
+right("late_clinic")(lambda rng: late([sum(rng.choice(MINUTES, 10)) for _ in range(10_000)]))
 right("late_clinic")(lambda rng: late(rng.multinomial(10, [1 / 12] * 12, 5000) @ MINUTES))
 
 
@@ -199,3 +199,5 @@ wrong("polyps_influence", "Two patients")(
     lambda rng: influence(gap(ROWS), gap(ROWS[COUNTS < 100]), COUNTS.argmax())
 )
 wrong("polyps_influence", "row's number")(lambda rng: by_leaving_out(gap) | {"their_baseline": 9})
+
+wrong("late_clinic", "ten lengths")(lambda rng: late(10 * MINUTES))

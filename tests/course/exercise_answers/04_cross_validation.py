@@ -196,7 +196,7 @@ def scored(trained_on, scored_on, power=1):
     }
 
 
-right("tumour_rule")(lambda rng: scored(*np.split(rng.permutation(313), [250])))
+wrong("tumour_rule", "size of the misses")(lambda rng: {"rule_rmse": 0.4425, "simple_rmse": 0.475})
 
 
 @right("tumour_rule")

@@ -158,7 +158,7 @@ right("small_survey")(lambda rng: {"chance_of_call": round(stats.binom.sf(7, 20,
 
 def survey_estimates(rng):
     city = np.repeat([1, 0], [30_000, 70_000])
-    return rng.choice(city, (1000, 20)).mean(axis=1)
+    return rng.choice(city, (10_000, 20)).mean(axis=1)
 
 
 right("small_survey")(lambda rng: {"chance_of_call": np.mean(survey_estimates(rng) >= 0.4)})
@@ -241,7 +241,7 @@ def resampled_gaps(arms, rng):
 
 
 def shuffled_gaps(arms, rng):
-    rows = rng.permuted(np.tile(np.concatenate(arms), (1000, 1)), axis=1)
+    rows = rng.permuted(np.tile(np.concatenate(arms), (10_000, 1)), axis=1)
     return rows[:, :55].mean(axis=1) - rows[:, 55:].mean(axis=1)
 
 

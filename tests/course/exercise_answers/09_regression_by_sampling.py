@@ -159,7 +159,7 @@ def median_gap(first, second, axis=None):
 
 
 def shuffled_gaps(rng):
-    stays = rng.permuted(np.tile(np.append(WALKED, RESTED), (1000, 1)), axis=1)
+    stays = rng.permuted(np.tile(np.append(WALKED, RESTED), (10_000, 1)), axis=1)
     return median_gap(stays[:, :7], stays[:, 7:], axis=1)
 
 

@@ -145,7 +145,7 @@ OLD = np.array([10, 13, 14, 16, 19, 21, 23, 30])
 
 
 def shuffled_gaps(rng):
-    days = rng.permuted(np.tile([*NEW, *OLD], (1000, 1)), axis=1)
+    days = rng.permuted(np.tile([*NEW, *OLD], (10_000, 1)), axis=1)
     return days[:, :8].mean(axis=1) - days[:, 8:].mean(axis=1)
 
 

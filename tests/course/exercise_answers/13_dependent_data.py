@@ -147,7 +147,7 @@ def _(closes, lengths, b, rng):
 ANKLES = np.array([6, 8, 11, 14, 21, 9, 12, 15, 19, 25])
 
 
-def lottery(rng, alternative="two-sided", n_resamples=1000):
+def lottery(rng, alternative="two-sided", n_resamples=10_000):
     result = stats.permutation_test(
         (ANKLES[:5], ANKLES[5:]),
         lambda first, second, axis: first.mean(axis) - second.mean(axis),
@@ -164,7 +164,7 @@ wrong("ankle_lottery", "one direction")(lambda rng: lottery(rng, "less"))
 
 @right("ankle_lottery")
 def _(rng):
-    dealt = rng.permuted(np.tile(ANKLES, (1000, 1)), axis=1)
+    dealt = rng.permuted(np.tile(ANKLES, (10_000, 1)), axis=1)
     gaps = dealt[:, :5].mean(axis=1) - dealt[:, 5:].mean(axis=1)
     return {"lottery_chance": np.mean(np.abs(gaps) >= 4).round(2)}
 
@@ -176,7 +176,7 @@ def _(rng):
 
 @wrong("ankle_lottery", "either group, and count")
 def _(rng):
-    gaps = rng.choice(ANKLES[:5], (2000, 5)) - rng.choice(ANKLES[5:], (2000, 5))
+    gaps = rng.choice(ANKLES[:5], (10_000, 5)) - rng.choice(ANKLES[5:], (10_000, 5))
     return {"lottery_chance": np.mean(np.abs(gaps.mean(axis=1)) >= 4)}
 
 

@@ -166,7 +166,7 @@ USUAL = np.append(
 
 
 def significant(first, second, n, rng):
-    return np.mean(p_value([rng.choice(pilot, (1000, n)) for pilot in (first, second)]) <= 0.05)
+    return np.mean(p_value([rng.choice(pilot, (4000, n)) for pilot in (first, second)]) <= 0.05)
 
 
 def audited(honest_power, rng):

@@ -149,7 +149,7 @@ def _(rng):
 
 @right("theatre_list")
 def _(rng):
-    return {"overrun_chance": np.mean(rng.choice(MINUTES, (1000, 4)).mean(axis=1) > 90).round(2)}
+    return {"overrun_chance": np.mean(rng.choice(MINUTES, (10_000, 4)).mean(axis=1) > 90).round(2)}
 
 
 wrong("theatre_list", "the same length")(

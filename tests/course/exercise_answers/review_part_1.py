@@ -42,7 +42,7 @@ wrong("laboratory", "mean reading")(lambda rng: {"variation_error": stats.sem(gi
 
 
 def changes(rng):
-    return rng.normal(0, 0.5, (1000, 52))
+    return rng.normal(0, 0.5, (10_000, 52))
 
 
 def alarms(gained):

@@ -124,6 +124,8 @@ def test_the_class_chart_names_an_interval_that_it_cannot_draw(checks, row):
         ({"gain": 158}, WRONG, "100 times too large"),
         ({"gain_low": 2.5, "gain_high": 0.7}, WRONG, "wrong way round"),
         ({"gain_low": -0.2, "gain_high": 3.4}, WRONG, "different people's"),
+        ({"gain_low": -0.2, "gain_high": 3.4}, WRONG, "try this. Each patient is one case"),
+        ({"gain_low": 1.06, "gain_high": 2.24}, WRONG, "level of confidence"),
         ({"gain_low": 1.2, "gain_high": 2.2}, WRONG, "too narrow"),
     ],
 )
