@@ -284,7 +284,8 @@ flaw_in_abstract_letter = choice(
     truths=(4.5, 6),
     widest=5.5,
     too_narrow="Draw all 61 waits into each resample, and read both ends straight from the "
-    "replicates. Their spread needs no dividing.",
+    "replicates. Their spread needs no dividing. An interval that reflects them around the "
+    'estimate, such as SciPy\'s "basic", works badly for a median.',
     too_wide="The interval is for a median. It needn't hold single waits, and a standard error "
     "for the mean doesn't fit it.",
     too_high="A few long waits pull a mean upwards. Which statistic do half of the waits exceed?",
@@ -300,20 +301,20 @@ def my_interval(my_name: str, my_low: float, my_high: float) -> None:
     median = np.median(waits)
     error = np.median(np.random.default_rng(0).choice(waits, (4000, 61)), axis=1).std()
     # A resampled median is one of the waits, so the usual methods differ by a few ranks.
-    by_rank = [waits[[rank, -1 - rank]] for rank in (20, 25)]
+    by_rank = [waits[[rank, -1 - rank]] for rank in (20, 24)]
     by_logs = np.exp(stats.ttest_1samp(np.log(waits), 0).confidence_interval())
     reflected = [2 * median - ends[::-1] for ends in by_rank]
     among(
         [my_low, my_high],
         [*by_rank, *reflected, by_logs, median + np.array([-2, 2]) * error],
-        0.06,
+        0.06 + 0.15 * error,  # rounding, and the Monte Carlo error of two standard errors
         mistakes={
             "That range holds single waits, and the interval is for their median.": (
                 np.percentile(waits, [2.5, 97.5])
             )
         },
-        otherwise="That isn't a 95% CI for the median of your own study. Give `student=my_name` "
-        "to `hp.example_study`, and analyse the table that it returns.",
+        otherwise="That isn't a 95% CI for the median of your own study. Check the statistic and "
+        "the level, and that you gave `student=my_name` to `hp.example_study`.",
     )
 
 

@@ -323,14 +323,15 @@ def cholesterol_audit(false_alarms: float, corrected_rmse: float) -> None:
         "normal values. Count the RMSEs that are at most 0.75 times their own baseline.",
     )
     need(
-        not 8.48 < corrected_rmse < 8.51,
-        "That is the baseline's RMSE. Store the model's, from held-out smokers.",
+        not 7.5 < corrected_rmse < 8.7,
+        "That is too low. Is it the baseline's RMSE, or does your draw still make some copies? A "
+        "smoker who is drawn twice can land in two folds.",
     )
-    # Over 500 assignments of folds: 8.7 to 10.2 with no copies, and up to 12.1 if each training
-    # set is resampled. Averaging the folds' RMSEs gives about 0.7 less.
+    # From 1,500 runs: 9.5 with no copies, or 8.8 if the folds' RMSEs are averaged, and 9.7 to 10.4
+    # if a smoker's copies stay together. With copies among 80 rows it is 8.3.
     among(
         corrected_rmse,
-        [8.5, 12.1],
+        [8.8, 10.4],
         0.5,
         mistakes={
             "That RMSE is too small for held-out people. Can a smoker, or a copy of them, still "

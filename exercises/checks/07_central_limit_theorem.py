@@ -255,7 +255,7 @@ def awkward_population(population: object, rng: Generator) -> tuple[float, np.nd
     "their resamples, but the risk isn't. Which interval is made for yes/no data?",
     too_wide="The interval is for the risk. It needn't hold single patients' 0s and 1s, or risks "
     "that would have given far more reactions.",
-    too_high="The risk is the proportion of the patients who have a 1. Don't return a count.",
+    too_high="What does it give for a study with no reactions? And return proportions, not counts.",
     too_low="A study with no reactions doesn't show that the risk is zero. Which interval is made "
     "for yes/no data?",
 )

@@ -389,11 +389,11 @@ def referrals(referred_monthly: float, referred_once: float) -> None:
         "A patient who is above 3 at month 24 is referred under both plans, so the monthly plan "
         "can't refer fewer. Count patients, and not readings.",
     )
-    # All the values come from 50,000 patients. The margins suit a run of 4,000.
+    # All the values come from 50,000 patients. The margins suit a run of 10,000.
     compare(
         found,
         [0.179, 0.071],
-        np.array([0.035, 0.025]),
+        np.array([0.023, 0.017]),
         mistakes={
             "Your readings have too little scatter, or none. Each reading gets scatter with an "
             "SD of 0.24, however short the gap between visits.": [0.084, 0.058],

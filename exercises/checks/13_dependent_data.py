@@ -343,7 +343,7 @@ def ankle_lottery(lottery_chance: float) -> None:
             "A gap of exactly 4 days counts too. And a lottery deals each patient once.": 0.29,
             "That counts one direction only. A lottery could favour either group.": exact / 2,
             "That is too high. Let any patient fall into either group, and count the lotteries "
-            "whose means are at least 4 days apart.": 0.58,
+            "whose means are at least 4 days apart.": 0.524,
         },
         otherwise="Deal the same ten patients into two groups of five, many times. How often are "
         "the means at least 4 days apart?",

@@ -367,7 +367,7 @@ worst_sleepers_letter = choice(
 
 @blank_page
 def walking_audit(alarm_rate: float, honest_power: float) -> None:
-    # Each rate is from 200,000 simulated trials. The margins are five Monte Carlo errors of 1,000.
+    # Each rate is from 200,000 simulated trials. The margins suit a run of 4,000.
     among(
         alarm_rate,
         [0.19],
@@ -382,7 +382,7 @@ def walking_audit(alarm_rate: float, honest_power: float) -> None:
     among(
         honest_power,
         [0.4, 0.42, 0.41],  # with the stretch, without it, and by the formula for normal data
-        0.08,
+        0.05,
         mistakes={
             "That is still the plan's claim. How far apart are the two groups before the gain is "
             "added?": 0.87,
@@ -416,7 +416,8 @@ def intubation_plan(useless_rate: float, draft_power: float, enough_patients: fl
         mistakes={
             "That is the power of a test of the times themselves. The protocol compares their "
             "logarithms.": 0.39,
-            "That pilot holds both instruments. Use only the standard one.": 0.46,
+            "Either your pilot holds both instruments, or your cut is too small. Use only the "
+            "standard one, and multiply its times by 0.8.": 0.46,
             "That is the power with 20 patients a group. The protocol has 40 in each.": 0.31,
             "That is the power of a test of one group against a known mean. The trial has two "
             "groups, and both are noisy.": 0.82,

@@ -338,7 +338,7 @@ def theatre_list(overrun_chance: float) -> None:
 @hidden_truth(
     quantity="change in the risk of death",
     truths=(-0.125, -0.055),
-    widest=0.175,
+    widest=0.21,
     too_narrow="Allow for chance in the deaths of both groups, at every grade. The answer is an "
     "average over all the patients, and not the difference for one typical patient.",
     too_wide="Give a difference in risk, and not in log odds, and use the patients of every grade. "
@@ -369,6 +369,8 @@ def therapy_first(
         [-0.051, -0.064, -0.058, 0.008, 0.002],
         0.01,
         mistakes={
+            "That allows for the grade alone. Allow for PSA too.": -0.077,
+            "That allows for PSA alone. Allow for the grade too.": -0.19,
             "That is the crude difference, or else the coefficient of therapy, which happens to "
             "be close to it. Compare men of the same grade and PSA, as chances and not as log "
             "odds.": -0.256,

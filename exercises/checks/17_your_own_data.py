@@ -380,6 +380,11 @@ def gel_audit(false_alarms: float, honest_p: float) -> None:
         "That is about half of the right p-value. A subgroup in which the gel looks harmful is as "
         "striking as one in which it looks helpful, so count both.",
     )
+    need(
+        not 0.128 < honest_p < 0.22,
+        "That is about twice the right p-value. The report's test is two-sided already, so the "
+        "proportion needs no doubling.",
+    )
     among(
         honest_p,
         [0.082, 10 * 0.0108],  # by shuffling, and by Bonferroni's correction

@@ -153,9 +153,10 @@ hip_implants_letter = choice(
     truths=(8, 12),
     widest=9,
     n_resamples=1000,  # a simultaneous interval ends far out in the tails
-    too_narrow="The creams differ a little, so an interval for their average won't do. Allow for "
+    too_narrow="The creams differ, so work with the cream that won. Allow for "
     "the chance error in one cream's mean, and for how that cream was picked.",
-    too_wide="The interval is for a mean, and needn't hold single volunteers. If you split the "
+    too_wide="The interval is for a mean, and needn't hold single volunteers, or other creams. "
+    "If you split the "
     "volunteers, leave at least a third of them to measure the winner.",
     too_high="The winner was picked for its high mean, and some of that height is luck. A resample "
     "holds the same luck. Allow for all 24 creams, or measure it on people who didn't pick it.",
@@ -163,7 +164,7 @@ hip_implants_letter = choice(
     "the creams, or take their average.",
 )
 def best_cream(truth: float, rng: Generator) -> pd.DataFrame:
-    true_means = rng.normal(0, 0.3, 24)
+    true_means = rng.normal(0, 0.3, 24) - 8 * (rng.permutation(24) < 7)  # seven are poor
     rises = true_means + rng.normal(0, 10, (100, 24))
     winner = rises.mean(axis=0).argmax()
     # Moving every cream alike keeps the winner, and makes its true mean the same in each study.

@@ -27,6 +27,10 @@ class Interval(report.Printable):
     def __iter__(self) -> Iterator[Any]:
         return iter((self.low, self.high))
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
+        """So that `np.exp(interval)` turns both ends back from the log scale."""
+        return np.array([self.low, self.high], dtype=dtype)
+
     @property
     def heading(self) -> str:
         """The level and the kind of interval, such as "95% CI"."""

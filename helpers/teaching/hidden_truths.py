@@ -106,7 +106,7 @@ class HiddenTruth:
         centres = pile.ends[np.isfinite(pile.ends).all(axis=1)].mean(axis=1)
         need(len(centres) > len(widths) / 2, "It returns NaN. Look for a division by zero.")
         # A sound interval's centre varies by about a quarter of its width.
-        need(centres.std() > min(width, self.widest) / 20, IGNORES_THE_STUDY)
+        need(centres.std() > width / 20 or width > self.widest, IGNORES_THE_STUDY)
         if _evidence(pile.holds) < 0:
             fault = self._why_it_misses(pile, centres)
             return Outcome(False, f"{pile.summary} {fault}", pile)
@@ -151,7 +151,11 @@ class HiddenTruth:
     def _why_it_misses(self, pile: Pile, centres: Floats) -> str:
         if (unfinished := np.isnan(pile.ends).any(axis=1).mean()) > 0.05:
             return f"In {unfinished:.0%} of them it returns NaN. {CHECK_FIRST} {self.too_narrow}"
-        if 0.23 < np.mean(centres > pile.truth) < 0.77:
+        too_high = np.mean(pile.ends[:, 0] > pile.truth)
+        too_low = np.mean(pile.ends[:, 1] < pile.truth)
+        # Three quarters of the centres, and most of the misses, on one side are signs of a bias.
+        lean = np.mean(centres > pile.truth) - 0.5
+        if abs(lean) < 0.27 or lean * (too_high - too_low) < 0:
             return f"They are too narrow. {CHECK_FIRST} {self.too_narrow}"
         centre = np.median(centres)
         spread = centres.std()
@@ -162,7 +166,7 @@ class HiddenTruth:
         }.items():
             if abs(centre - factor * pile.truth) < 0.5 * spread < abs(factor * pile.truth):
                 return slip
-        if centre > pile.truth:
+        if lean > 0:
             return f"They lie too high. {CHECK_FIRST} {self.too_high}"
         return f"They lie too low. {CHECK_FIRST} {self.too_low}"
 

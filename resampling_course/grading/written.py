@@ -26,10 +26,9 @@ def written_answers(
     answer_ids = {i for problem in written for i in problem.cell_ids}
 
     def own_text(cell: Cell) -> str:
-        is_prose = cell.kind != "code" or not re.search(r"(?m)^\s*[^#\s]", cell.source)
         if cell.ids & answer_ids:
             return _without_stubs(cell.source)
-        if not is_prose or digest(cell.source) in handed_out:
+        if digest(cell.source) in handed_out:
             return ""
         lines = _without_stubs(cell.source).splitlines()
         return "\n".join(s for s in lines if not s.strip() or s.strip() not in given_lines).strip()
@@ -42,7 +41,7 @@ def written_answers(
             sections.append([])
         sections[-1].append(cell)
     unasked = [s for s in sections if not any(_is_about(problem, s) for problem in written)]
-    strays = [cell for section in unasked for cell in section if own_text(cell)]
+    strays = [c for section in unasked for c in section if _is_prose(c) and own_text(c)]
     answers = {}
     notes = []
     for problem in written:
@@ -57,6 +56,10 @@ def written_answers(
                 "but there is text elsewhere in the notebook."
             )
     return answers, notes
+
+
+def _is_prose(cell: Cell) -> bool:
+    return cell.kind != "code" or not re.search(r"(?m)^\s*[^#\s]", cell.source)
 
 
 def _without_stubs(text: str) -> str:

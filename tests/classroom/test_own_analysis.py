@@ -79,7 +79,9 @@ def out(course, blank, tmp_path_factory):
     notebooks = {
         "right": answered(blank, **ANSWERS, paper=then("My paper.", kind="markdown")),
         "wrong": answered(blank, page="dose = 60", level=LEVEL.replace("0.2", "0.05")),
-        "slow": answered(blank, **ANSWERS | {"level": slow}),
+        "slow": answered(
+            blank, **ANSWERS | {"level": slow}, limits=then("It was small, so (I doubt")
+        ),
         "bare": without_metadata(answered(blank, **ANSWERS)),
     }
     write_files(folder / "in", {f"{name}/work.ipynb": n for name, n in notebooks.items()})
@@ -114,3 +116,8 @@ def test_running_out_of_time_is_left_to_a_person(out):
 def test_one_questions_answer_is_not_offered_for_another(out):
     offered = [row["problem"] for row in table(out / "marks.csv") if "My paper." in row["answer"]]
     assert offered == ["paper"]
+
+
+def test_prose_in_a_new_code_cell_reaches_the_marker(out):
+    offered = [row["problem"] for row in table(out / "marks.csv") if "I doubt" in row["answer"]]
+    assert offered == ["limits"]

@@ -123,7 +123,7 @@ def _(formulas, table):
 def chosen(folds="loo", power=0.5, pick=np.argmin):
     def choose(formulas, table):
         errors = [hp.cross_validate(f, table, folds=folds, rng=1).mse for f in formulas]
-        return pick(errors), min(errors) ** power, table.albumin_g_dl.std(ddof=0)
+        return pick(errors), min(errors), table.albumin_g_dl.std(ddof=0)
 
     return choose
 
@@ -147,9 +147,9 @@ def five_neighbours(x, y, folds):
     return rmse(y, y[np.argpartition(distances, 5)[:, :5]].mean(axis=1))
 
 
-def with_copies(x, rng, by_person=False):
-    rows = rng.choice(80, 240)
-    folds = rng.permutation(80)[rows] % 10 if by_person else rng.permutation(240) % 10
+def with_copies(x, rng, by_person=False, size=240):
+    rows = rng.choice(80, size)
+    folds = rng.permutation(80)[rows] % 10 if by_person else rng.permutation(size) % 10
     return five_neighbours(x[rows], CHANGE[rows], folds), CHANGE[rows].std()
 
 
@@ -157,11 +157,15 @@ def without_copies(rng):
     return five_neighbours(CHOLESTEROL, CHANGE, rng.permutation(80) % 10)
 
 
+def mean_of_100(run, rng):
+    return np.mean([run(rng) for _ in range(100)]).round(1)
+
+
 def audit(predictor=lambda rng: rng.normal(size=80), limit=0.75, corrected=without_copies, n=1000):
     def answer(rng):
         scores = np.array([with_copies(predictor(rng), rng) for _ in range(n)])
         alarms = np.mean(scores[:, 0] <= limit * scores[:, 1])
-        return {"false_alarms": alarms.round(2), "corrected_rmse": round(corrected(rng), 1)}
+        return {"false_alarms": alarms.round(2), "corrected_rmse": mean_of_100(corrected, rng)}
 
     return answer
 
@@ -178,6 +182,9 @@ wrong("cholesterol_audit", "real cholesterol")(audit(lambda rng: CHOLESTEROL))
 wrong("cholesterol_audit", "a copy of them")(
     lambda rng: {"false_alarms": 0.53, "corrected_rmse": with_copies(CHOLESTEROL, rng)[0]}
 )
+wrong("cholesterol_audit", "some copies")(
+    audit(corrected=lambda rng: with_copies(CHOLESTEROL, rng, size=80)[0])
+)
 
 MEN = hp.load_data("prostate_surgery_cohort").dropna(subset="psa_ng_ml")
 FACTS = MEN[["age_years", "psa_ng_ml"]].to_numpy()
@@ -188,11 +195,11 @@ def rule():
     return KNeighborsRegressor(2, metric="manhattan")
 
 
-def scored(trained_on, scored_on, power=1):
+def scored(trained_on, scored_on):
     predicted = rule().fit(FACTS[trained_on], CONFINED[trained_on]).predict(FACTS[scored_on])
     return {
-        "rule_rmse": rmse(CONFINED[scored_on], predicted) ** power,
-        "simple_rmse": rmse(CONFINED[scored_on], CONFINED[trained_on].mean()) ** power,
+        "rule_rmse": rmse(CONFINED[scored_on], predicted),
+        "simple_rmse": rmse(CONFINED[scored_on], CONFINED[trained_on].mean()),
     }
 
 
@@ -216,5 +223,5 @@ def by_leaving_one_out(rng):
 
 wrong("tumour_rule", "training error")(lambda rng: scored(np.arange(313), np.arange(313)))
 wrong("tumour_rule", "is an MSE")(
-    lambda rng: scored(*np.split(rng.permutation(313), [200]), power=2)
+    lambda rng: {name: rmse**2 for name, rmse in by_five_folds(rng).items()}
 )

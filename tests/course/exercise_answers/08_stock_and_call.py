@@ -202,8 +202,8 @@ right("referrals")(clinic())
 @right("referrals")
 def _(rng):
     covariance = 0.34**2 * np.minimum.outer(YEARS, YEARS) + 0.24**2 * np.eye(24)
-    logs = rng.multivariate_normal(0.13 * YEARS, covariance, 4000)
-    found = referred(rng.choice(STARTS, (4000, 1)) * np.exp(logs))
+    logs = rng.multivariate_normal(0.13 * YEARS, covariance, 10_000)
+    found = referred(rng.choice(STARTS, (10_000, 1)) * np.exp(logs))
     return {name: round(share, 2) for name, share in found.items()}
 
 

@@ -285,3 +285,10 @@ def _(rng):
 @wrong("therapy_first", "in log odds")
 def _(rng):
     return therapy_first(*standardised(THERAPY_FIT), THERAPY_FIT.conf_int().loc["therapy"])
+
+
+@right("sepsis_effect")
+def by_weights_with_robust_errors(study, n_resamples, rng):
+    chance = study.groupby("grade")["drug"].transform("mean")
+    weights = np.where(study["drug"], 1 / chance, 1 / (1 - chance))
+    return smf.wls("died ~ drug", study, weights=weights).fit(cov_type="HC1").conf_int().loc["drug"]

@@ -187,3 +187,13 @@ wrong("outcomes_that_differ", "sign is reversed")(
 @wrong("outcomes_that_differ", "one scale")
 def _(rng):
     return by_largest(TRIAL.dropna(), lambda x, dealt: gaps(x[dealt], x[~dealt]), 4000, rng)
+
+
+@wrong("best_cream", "cream that")
+def _(study, n_resamples, rng):
+    return stats.ttest_1samp(study["cream_1"], 0).confidence_interval()
+
+
+wrong("best_cream", "other creams")(
+    lambda study, n_resamples, rng: np.percentile(study.mean(), [2.5, 97.5])
+)

@@ -53,7 +53,7 @@ def alarms(gained):
 def _(rng):
     weeks = np.arange(1, 53)
     gained = stats.multivariate_normal(cov=0.25 * np.minimum.outer(weeks, weeks))
-    return alarms(gained.rvs(2000, random_state=rng))
+    return alarms(gained.rvs(10_000, random_state=rng))
 
 
 right("scales")(lambda rng: alarms(changes(rng).cumsum(axis=1)))

@@ -93,3 +93,8 @@ def test_bootstrap_intervals(case, percent, agrees):
     samples, statistic, error = CASES[case]
     result = hp.bootstrap(*samples, statistic=statistic, paired=True, n_resamples=B, rng=1)
     agrees(f"{case}_bootstrap_{percent}", summary(result, percent / 100, error))
+
+
+def test_numpy_turns_both_ends_of_an_interval_back_from_logarithms():
+    interval = hp.bootstrap(np.log([2, 3, 5, 8, 13, 21]), statistic=np.mean, rng=1).interval()
+    assert list(np.exp(interval)) == [np.exp(interval.low), np.exp(interval.high)]

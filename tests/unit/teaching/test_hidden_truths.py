@@ -74,7 +74,8 @@ def test_the_manuals_solutions_pass(checks, solved):
         (lambda *given: (-np.inf, np.inf), "endless"),
         (lambda *given: (by_t(*given)[0], np.inf), "endless"),
         (lambda *given: (np.nan, np.nan), "NaN"),
-        (lambda *given: (2, 10), "whatever the study"),
+        (lambda *given: (4, 8), "whatever the study"),
+        (lambda *given: (2, 10), "more than enough"),
         (lambda study, n_resamples, rng: study["bfore"], "KeyError"),
     ],
 )
