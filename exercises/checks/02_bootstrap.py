@@ -298,6 +298,12 @@ def typical_wait(truth: float, rng: Generator) -> pd.DataFrame:
 @blank_page
 def my_interval(my_name: str, my_low: float, my_high: float) -> None:
     waits = np.sort(typical_wait.example(my_name)["wait_hours"])
+    shared = np.sort(typical_wait.example()["wait_hours"])
+    need(
+        not (my_low in shared[20:25] and my_high in shared[-25:-20]),
+        "Those ends come from the example that everyone has. Give `student=my_name` to "
+        "`hp.example_study`, and analyse the table that it returns.",
+    )
     median = np.median(waits)
     error = np.median(np.random.default_rng(0).choice(waits, (4000, 61)), axis=1).std()
     # A resampled median is one of the waits, so the usual methods differ by a few ranks.
@@ -314,7 +320,7 @@ def my_interval(my_name: str, my_low: float, my_high: float) -> None:
             )
         },
         otherwise="That isn't a 95% CI for the median of your own study. Check the statistic and "
-        "the level, and that you gave `student=my_name` to `hp.example_study`.",
+        "the rounding, and that you gave `student=my_name` to `hp.example_study`.",
     )
 
 

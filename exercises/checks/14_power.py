@@ -391,7 +391,8 @@ def walking_audit(alarm_rate: float, honest_power: float) -> None:
             "That is the rate with no gain. Now add the 30 metres.": 0.05,
         },
         otherwise="`alarm_rate` is right. For `honest_power`, the two simulated populations must "
-        "differ by exactly 30 metres.",
+        "differ by exactly 30 metres. Keep 25 patients a group, "
+        "and the two-sided test.",
     )
 
 

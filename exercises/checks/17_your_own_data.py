@@ -382,8 +382,8 @@ def gel_audit(false_alarms: float, honest_p: float) -> None:
     )
     need(
         not 0.128 < honest_p < 0.22,
-        "That is about twice the right p-value. The report's test is two-sided already, so the "
-        "proportion needs no doubling.",
+        "That is too large. Count the shuffles whose p-value is at least as small as the report's. "
+        "Its test is two-sided already, so the proportion needs no doubling.",
     )
     among(
         honest_p,

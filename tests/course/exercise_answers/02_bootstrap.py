@@ -175,6 +175,9 @@ for method in by_default, by_ranks, by_standard_error, by_logs:
     right("my_interval")(committed(method))
 wrong("my_interval", "single waits")(committed(of_single_waits))
 wrong("my_interval", "your own study")(committed(divided))
+wrong("my_interval", "everyone has")(
+    committed(lambda own, *rest: by_ranks(checks("02_bootstrap")["typical_wait"].example(), *rest))
+)
 
 TRIAL = hp.load_data("laryngoscope_trial")
 VIDEO = TRIAL.query("laryngoscope == 'video'")["intubation_seconds"].to_numpy()
