@@ -309,6 +309,10 @@ def my_interval(my_name: str, my_low: float, my_high: float) -> None:
     # A resampled median is one of the waits, so the usual methods differ by a few ranks.
     by_rank = [waits[[rank, -1 - rank]] for rank in (20, 24)]
     by_logs = np.exp(stats.ttest_1samp(np.log(waits), 0).confidence_interval())
+    need(
+        not np.allclose([my_low, my_high], [median - error, median + error], 0, 0.05 + error / 8),
+        "That reaches one standard error to each side. A 95% CI reaches about two.",
+    )
     reflected = [2 * median - ends[::-1] for ends in by_rank]
     among(
         [my_low, my_high],
