@@ -1,5 +1,6 @@
 """Finding what a student wrote for each open question, wherever they typed it."""
 
+import ast
 import re
 
 from resampling_course.exercise_source import CODE_STUB, LOCAL_LINK, TEXT_STUB, Exercise
@@ -28,7 +29,7 @@ def written_answers(
     def own_text(cell: Cell) -> str:
         if cell.ids & answer_ids:
             return _without_stubs(cell.source)
-        if digest(cell.source) in handed_out:
+        if digest(cell.source) in handed_out or _is_program(cell):
             return ""
         lines = _without_stubs(cell.source).splitlines()
         return "\n".join(s for s in lines if not s.strip() or s.strip() not in given_lines).strip()
@@ -56,6 +57,15 @@ def written_answers(
                 "but there is text elsewhere in the notebook."
             )
     return answers, notes
+
+
+def _is_program(cell: Cell) -> bool:
+    """A new cell is a code cell by default, so students type sentences into those too."""
+    try:
+        statements = ast.parse(cell.source).body if cell.kind == "code" else []
+    except (SyntaxError, ValueError):
+        return False
+    return not all(isinstance(getattr(s, "value", None), ast.Constant) for s in statements)
 
 
 def _is_prose(cell: Cell) -> bool:

@@ -123,7 +123,7 @@ def _(formulas, table):
 def chosen(folds="loo", power=0.5, pick=np.argmin):
     def choose(formulas, table):
         errors = [hp.cross_validate(f, table, folds=folds, rng=1).mse for f in formulas]
-        return pick(errors), min(errors), table.albumin_g_dl.std(ddof=0)
+        return pick(errors), min(errors) ** power, table.albumin_g_dl.std(ddof=0)
 
     return choose
 
