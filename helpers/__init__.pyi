@@ -1,5 +1,6 @@
 from .core.arguments import ResamplingWarning as ResamplingWarning
 from .core.datasets import load_data as load_data
+from .intervals.comparisons import Comparisons as Comparisons
 from .intervals.interval import Interval as Interval
 from .intervals.statistics import correlation as correlation
 from .intervals.statistics import mean_difference as mean_difference
@@ -22,7 +23,6 @@ from .models.quantities import quantities_of_interest as quantities_of_interest
 from .models.regression import bootstrap_regression as bootstrap_regression
 from .own_data.analysis import Analysis as Analysis
 from .own_data.analysis import analyse as analyse
-from .own_data.comparisons import Comparisons as Comparisons
 from .own_data.form.form import analysis_form as analysis_form
 from .own_data.reading.table import read_table as read_table
 from .permutation.result import PermutationResult as PermutationResult

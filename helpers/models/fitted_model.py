@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.arguments import Floats, Rows
+from helpers.core.batches import batches
 from helpers.models import expressions
 from helpers.models.fold_terms import uses_other_rows_once_learnt
 from helpers.models.formulas import as_python, is_marked_categorical, used_columns
@@ -84,7 +85,22 @@ class FittedModel:
 
     def expected(self, coefficients: Floats, cases: pd.DataFrame) -> Floats:
         """The expected outcome, with a row per set of coefficients and a column per case."""
-        means = np.asarray(self._model.predict(coefficients.T, self._terms(cases))).T
+        return self._predicted(coefficients, self._terms(cases))
+
+    def averaged(self, coefficients: Floats, settings: pd.DataFrame) -> Floats:
+        """As `expected`, but averaged over the model's own cases, with each setting in turn."""
+        table = self._table.iloc[self._used_rows]
+        means = np.empty((len(coefficients), len(settings)))
+        for place, setting in enumerate(settings.to_dict("index").values()):
+            every = self._terms(table.assign(**cast(Case, setting)))
+            terms, which = np.unique(every, axis=0, return_inverse=True)
+            shares = np.bincount(which, self.n_cases) / self.n_cases.sum()
+            for batch in batches(len(coefficients), len(terms)):
+                means[batch, place] = self._predicted(coefficients[batch], terms) @ shares
+        return means
+
+    def _predicted(self, coefficients: Floats, terms: Floats) -> Floats:
+        means = np.asarray(self._model.predict(coefficients.T, terms)).T
         return 1 - means if self._models_the_non_event else means
 
     def _terms(self, cases: pd.DataFrame) -> Floats:

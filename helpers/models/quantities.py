@@ -47,6 +47,7 @@ def quantities_of_interest(
     change: Mapping[str, tuple[Value, Value]] | None = None,
     contrast: str = "difference",
     at: Mapping[str, Value] | None = None,
+    standardise: bool = False,
     n_draws: int = 10_000,
     rng: Seed = None,
 ) -> QuantityResult:
@@ -68,6 +69,8 @@ def quantities_of_interest(
         change: Variables and their two values, as {"smoker": (0, 1)}, to get an effect.
         contrast: How to compare those two: "difference", "ratio" or "odds_ratio".
         at: Values at which to hold variables, in place of the mean or mode.
+        standardise: True leaves the other variables as each case has them, and averages the
+            expected outcome over the model's own cases.
         n_draws: How many sets of coefficients to draw.
         rng: A seed or a NumPy Generator.
     """
@@ -78,7 +81,8 @@ def quantities_of_interest(
     _check_settings(typical, vary, change, at)
     varied = {name: pd.Series(values).to_list() for name, values in (vary or {}).items()}
     change = dict(change or {})
-    held = typical | dict(at or {})
+    held = ({} if standardise else typical) | dict(at or {})
+    expected = model.averaged if standardise else model.expected
     if contrast != "difference" and not change:
         raise ValueError(f"A {contrast} compares two cases. Add change={{'name': (from, to)}}.")
     is_yes_no = model.is_binomial or np.isin(fit.model.endog, (0, 1)).all()
@@ -95,12 +99,13 @@ def quantities_of_interest(
             before = cases.assign(**{name: first for name, (first, _) in change.items()})
             after = cases.assign(**{name: second for name, (_, second) in change.items()})
             values = CONTRASTS[contrast](
-                model.expected(coefficients, before), model.expected(coefficients, after)
+                expected(coefficients, before), expected(coefficients, after)
             )
             name = f"{contrast.replace('_', ' ')} in {model.quantity}"
         else:
-            values = model.expected(coefficients, cases)
+            values = expected(coefficients, cases)
             name = model.quantity
+    name = "standardised " * bool(standardise) + name
 
     labels = pd.Index(cases[next(iter(varied))]) if varied else None
     no_effect = 0 if contrast == "difference" else 1

@@ -2,10 +2,10 @@
 
 import dataclasses
 import difflib
-import os
 import textwrap
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,13 +18,15 @@ from helpers.own_data.cautions import cautions_for
 from helpers.own_data.designs import DESIGNS, Layout
 from helpers.own_data.figures import draw
 from helpers.own_data.identifiers import ask_about_repeats
-from helpers.own_data.questions import Question, as_arguments, listed
-from helpers.own_data.reading.table import as_list, read_file
-from helpers.own_data.request import IMPORTS, Request, Study
+from helpers.own_data.outcomes import KINDS
+from helpers.own_data.questions import listed
+from helpers.own_data.request import IMPORTS, Answer, Estimation, Request, Study
+from helpers.own_data.sources import load
 from helpers.teaching.showing import show
 
 WHERE_TO_RUN = "# Paste this into a new cell of the notebook that made it, and run it."
-NOT_ROLES = ("table", "from_file", "design", "seed", "n_resamples")
+NUMBERS = ("estimate", "low", "high", "p")
+NOT_ROLES = ("table", "reading", "labels", "coded", "design", "seed", "n_resamples", "keep_values")
 
 
 def analyse(
@@ -38,7 +40,10 @@ def analyse(
     pair: Any = None,
     levels: Sequence[Any] | None = None,
     reference: Any = None,
+    kind: str | None = None,
     event: Any = None,
+    empty_means_no: bool | None = None,
+    keep_values: Sequence[Any] = (),
     predictors: Sequence[Any] = (),
     categories: Sequence[Any] = (),
     cluster: Any = None,
@@ -53,7 +58,8 @@ def analyse(
 ) -> "Analysis":
     """Analyse a file or a DataFrame, and write a paragraph and the code that reproduces it.
 
-    Rows with a missing value in a chosen column are left out, and counted in the paragraph.
+    Where the data could mean two things, the error is a question, and names the arguments that
+    answer it. Rows with a missing value in a chosen column are left out, and counted.
 
     Args:
         source: The name of a file that `read_table` can read, or a DataFrame.
@@ -68,8 +74,13 @@ def analyse(
         pair: For pairs with two rows each, the column that says whose they are.
         levels: The groups to compare, first minus second. The default is all, in the order found.
         reference: The group, or a predictor's category, with which each other one is compared.
-        event: The label to count in a yes/no outcome. The default is the last in the alphabet,
-            or 1.
+        kind: What the outcome is: "measurement", "score" or "yes/no". You are asked if its values
+            leave a doubt.
+        event: The value to count in a yes/no outcome. It may be left out for 0 and 1, no and yes,
+            or false and true.
+        empty_means_no: For a column that was ticked for yes, whether an empty cell is a no.
+        keep_values: Numbers that are real, although they look like codes for "unknown". A pair
+            such as ("age", 99) holds for that column alone.
         predictors: For regression, columns of numbers or of words.
         categories: For regression, predictors whose numbers are only codes.
         cluster: The column that says which rows belong together, such as a patient or a clinic.
@@ -83,62 +94,36 @@ def analyse(
         seed: Any whole number.
         reading: Arguments for `read_table`, such as {"sheet": "Results", "missing": [999]}.
     """
+    return Analysis(*prepare(**locals()))
+
+
+def prepare(source: Any, design: str, **given: Any) -> tuple[Study, Estimation]:
+    """All of `analyse` that comes before the first resample, with every question."""
+    roles = (analyse.__kwdefaults__ or {}) | given
     one_of("design", design, DESIGNS)
-    one_of("statistic", statistic, ("mean", "median"))
-    one_of("independent", independent, (True, False))
-    table, loading = _load(source, dict(reading or {}))
-    codes = _plain_tuple(categories)
-    request = Request(
-        table=table,
-        from_file=not isinstance(source, pd.DataFrame),
-        design=design,
-        seed=count("seed", seed, at_least=0, at_most=2**53),
-        n_resamples=None if n_resamples is None else count("n_resamples", n_resamples, at_least=99),
-        outcome=outcome,
-        second=second,
-        columns=_plain_tuple(columns),
-        group=group,
-        pair=pair,
-        levels=() if levels is None else _plain_tuple(levels),
-        reference=reference,
-        event=event,
-        predictors=tuple(name for name in _plain_tuple(predictors) if name not in codes),
-        categories=codes,
-        cluster=cluster,
-        strata=strata,
-        independent=independent,
-        block_length=None if block_length is None else count("block_length", block_length),
-        statistic=statistic,
-        null=None if null is None else real("null", null),
-    )
+    one_of("statistic", roles["statistic"], ("mean", "median"))
+    one_of("kind", roles["kind"], (None, *KINDS))
+    one_of("independent", roles["independent"], (True, False))
+    one_of("empty_means_no", roles["empty_means_no"], (None, True, False))
+    for name in ("columns", "levels", "predictors", "categories", "keep_values"):
+        roles[name] = () if roles[name] is None else _plain_tuple(roles[name])
+    roles["predictors"] = tuple(x for x in roles["predictors"] if x not in roles["categories"])
+    checks: dict[str, Callable[..., Any]] = {
+        "n_resamples": partial(count, at_least=99),
+        "block_length": count,
+        "null": real,
+    }
+    roles |= {
+        name: check(name, roles[name]) for name, check in checks.items() if roles[name] is not None
+    }
+    roles["seed"] = count("seed", roles["seed"], at_least=0, at_most=2**53)
+    loaded = load(source, dict(roles.pop("reading") or {}))
+    request = Request(loaded.table, loaded.reading, loaded.labels, loaded.coded, design, **roles)
     layout = _find_layout(request)
     _check_columns(request)
+    study = Study(request, loaded.code, exclusions=loaded.exclusions, cautions=loaded.notices)
     ask_about_repeats(request)
-    try:
-        return Analysis(request, layout, loading)
-    except Question as question:  # a new code for missing adds to those that were given
-        for settings in question.choices.values():
-            if "reading" in settings:
-                before = as_list((reading or {}).get("missing", ()))
-                codes_now = {"missing": before + settings["reading"]["missing"]}
-                settings["reading"] = dict(reading or {}) | codes_now
-        raise
-
-
-def _load(source: Any, reading: dict[str, Any]) -> tuple[pd.DataFrame, str]:
-    """The table, and the line of code that stands for it."""
-    if isinstance(source, pd.DataFrame):
-        if reading:
-            raise ValueError("`reading` is for a file. Change the DataFrame itself instead.")
-        line = "# First give your DataFrame the name `table`."
-        return source if source.index.is_unique else source.reset_index(drop=True), line
-    try:
-        table = read_file(source, **reading).table
-    except Question as question:
-        choices = {does: {"reading": reading | new} for does, new in question.choices.items()}
-        raise Question(question.problem, choices) from None
-    arguments = filter(None, [repr(os.fspath(source)), as_arguments(reading)])
-    return table, f"table = hp.read_table({', '.join(arguments)})"
+    return study, layout.prepare(study)
 
 
 def _plain_tuple(given: Any) -> tuple[Any, ...]:
@@ -190,29 +175,30 @@ class Analysis(report.Printable):
 
     Attributes:
         result: The bootstrap's result. Where several groups are compared pair by pair, a dict of
-            results.
+            results; and for a logistic regression, a dict of its standardised risk differences.
         pvalue: The two-sided p-value, or None. For several groups it is the overall one, and for
             a regression a Series by term.
-        summary: A DataFrame of the resampling answers and the parametric ones.
+        summary: A DataFrame of the answers. Those under "resampling" are the default intervals,
+            which for risks may be formulas, and those under "parametric" are the textbook ones.
         cautions: What to keep in mind, as sentences.
         paragraph: The methods and results, for a paper.
         code: Python that reproduces the numbers.
     """
 
-    def __init__(self, request: Request, layout: Layout, loading: str) -> None:
-        self._study = study = Study(request)
+    def __init__(self, study: Study, estimate: Estimation) -> None:
+        self._study = study
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("ignore")
             warnings.simplefilter("always", ResamplingWarning)
-            layout.analyse(study)
+            estimate()
             self.paragraph = wording.paragraph(study)
         self.result = study["result"]
         self.pvalue = study["p"]
-        self.code = "\n".join([WHERE_TO_RUN, *IMPORTS, loading, *study.code, *study.printing])
+        self.code = "\n".join([WHERE_TO_RUN, IMPORTS, *study.code, *study.printing])
         warned = [str(warning.message) for warning in caught]
         self.cautions = list(dict.fromkeys([*warned, *study.cautions, *cautions_for(study)]))
         answers = {
-            (finding.quantity, method): dataclasses.asdict(answer)
+            (finding.quantity, method): {name: getattr(answer, name) for name in NUMBERS}
             for finding in study.findings
             for method, answer in finding.answers.items()
         }
@@ -228,10 +214,13 @@ class Analysis(report.Printable):
             narrowest = min(finding.answers.values(), key=lambda answer: answer.high - answer.low)
             for method, answer in finding.answers.items():
                 estimate, details = wording.in_words(answer, narrowest)
-                lines.append(f"  {method}  {', '.join([estimate, *details])}")
-        notes = [f"The parametric answer is by {study.formula}."]
-        if study.request.statistic == "median":
-            notes[0] += " It estimates a mean, so it needn't match the median."
+                name = method if answer.method == Answer.method else answer.method
+                lines.append(f"  {name:10}  {', '.join([estimate, *details])}")
+        notes = []
+        if any(finding.parametric for finding in study.findings):
+            notes.append(f"The parametric answer is by {study.formula}.")
+            if study.request.statistic == "median":
+                notes[0] += " It estimates a mean, so it needn't match the median."
         if study.overall_p is not None:
             notes.append("The intervals and p-values allow for the number of comparisons.")
         if self.pvalue is None:

@@ -1,15 +1,17 @@
-"""Three ways to compare separate groups: as two samples, pair by pair, and as one table."""
+"""Four ways to compare separate groups: two samples, pair by pair, one table, or by formula."""
 
+import contextlib
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from helpers.own_data import wording
-from helpers.own_data.questions import as_arguments, listed
+from helpers.own_data.questions import as_arguments
 from helpers.own_data.request import Answer, Finding, Study
 
-TABLE_RESAMPLES = 2_000  # a statistic of a table is computed one resample at a time
+TABLE_RESAMPLES = 2_000
 MEDIAN_DIFFERENCE = "lambda a, b, axis: np.median(a, axis) - np.median(b, axis)"
 
 
@@ -26,27 +28,29 @@ class Grouping:
         """Bonferroni's level for each interval, so that all hold together 95% of the time."""
         return 1 - 0.05 / len(self.pairs)
 
+    @property
+    def names(self) -> list[str]:
+        return [" against ".join(map(wording.label, pair)) for pair in self.pairs]
+
 
 def compare_two_samples(study: Study, grouping: Grouping) -> list[Answer]:
     request = study.request
     for name, level in zip(("first", "second"), grouping.pairs[0], strict=True):
         study.run(f"{name} = rows.loc[rows[{grouping.group!r}] == {level!r}, {grouping.outcome!r}]")
     study.run(f"result = {_bootstrap_samples(study, _difference(study))}")
-    wording.say_intervals(study, "the cases within each group")
+    wording.say(study, study["result"].methods())
     if request.statistic == "median" or (request.null and study.event is not None):
         study.run(f"p = result.pvalue({request.null or 0!r})")
-        wording.say_test(study)
+        wording.say_inverted(study)
     else:
         shifted = f"first - {request.null!r}" if request.null else "first"
         test = study.call("permutation_test", f"{shifted}, second, paired=False")
         study.run(f"test = {test}", "p = test.pvalue")
-        of_what = "Welch's t" if study.event is None else "the risk difference"
-        wording.say_test(study, f"a permutation test of {of_what}, doubling the smaller tail")
+        wording.say_test(study)
     if _can_have_ratios(study, grouping, by_score=True):
         study.run(f"ratio = {_bootstrap_samples(study, 'hp.risk_ratio')}")
-        ratio = study["ratio"]
-        _add_ratios(study, grouping, [Answer.of(ratio)])
-        study.methods.append(f"Risk ratios have {wording.interval_name(ratio, 'the cases')}.")
+        _add_ratios(study, grouping, [Answer.of(study["ratio"])])
+        wording.say(study, study["ratio"].methods(), "the risk ratio")
         study.printing.append("print(ratio)")
     return [Answer.of(study["result"], study["p"])]
 
@@ -54,10 +58,8 @@ def compare_two_samples(study: Study, grouping: Grouping) -> list[Answer]:
 def compare_pair_by_pair(study: Study, grouping: Grouping) -> list[Answer]:
     """Risks keep their score intervals, which stay right when a group has no events."""
     p = "result[a, b].pvalue(0)"
-    test = "inverting the confidence intervals"
     if study.event is not None:
         p = study.call("permutation_test", "groups[a], groups[b], paired=False") + ".pvalue"
-        test = "permutation tests of the risk differences, doubling the smaller tail"
     samples = "groups[a], groups[b]"
     study.run(
         f"groups = dict(list(rows.groupby({grouping.group!r})[{grouping.outcome!r}]))",
@@ -74,25 +76,24 @@ def compare_pair_by_pair(study: Study, grouping: Grouping) -> list[Answer]:
         "for pair in pairs:",
         "    print(pair, result[pair].interval(confidence_level=level), 'p:', adjusted[pair])",
     ]
-    resampled = "the cases within each group"
-    name = wording.interval_name(study["result"][grouping.pairs[0]], resampled)
-    study.methods += [
-        f"The simultaneous 95% confidence intervals (CI) are {name}.",
-        f"Two-sided p-values came from {test}. Both have Bonferroni's correction.",
-    ]
-
+    _say_each(study, grouping, "result", "difference")
+    if study.event is None:
+        wording.say_inverted(study)
+    else:
+        study.methods.append("Each pair had a permutation test, doubling the smaller tail.")
     if _can_have_ratios(study, grouping, by_score=True):
         study.run(
             "ratio = {}",
             "for a, b in pairs:",
             f"    ratio[a, b] = {_bootstrap_samples(study, 'hp.risk_ratio', samples)}",
         )
-        ratios = list(study["ratio"].values())
+        ratios = study["ratio"].values()
         _add_ratios(study, grouping, [Answer.of(ratio, level=grouping.level) for ratio in ratios])
-        study.methods.append(f"Risk ratios have {wording.interval_name(ratios[0], resampled)}.")
+        _say_each(study, grouping, "ratio", "risk ratio")
         study.printing.append(
             "    print(pair, 'ratio', ratio[pair].interval(confidence_level=level))"
         )
+    _say_bonferroni(study, grouping)
     return [
         Answer.of(study["result"][pair], study["adjusted"][pair], grouping.level)
         for pair in grouping.pairs
@@ -103,43 +104,28 @@ def compare_in_table(study: Study, grouping: Grouping) -> list[Answer]:
     """Resample the table as it was sampled, and shuffle its labels as they were randomised."""
     request = study.request
     is_median = request.statistic == "median"
-    design = {"strata": request.strata, "clusters": request.cluster}
-    options = [as_arguments({name: value}) for name, value in design.items() if value is not None]
-    names = [repr(grouping.outcome), repr(grouping.group), repr(grouping.pairs)]
-    spans_groups = _clusters_span_groups(study, grouping)
-    scheme, resampled = _scheme(study, grouping, spans_groups)
-
-    def resample(function: str, statistic: str, scheme: str, count: int) -> str:
-        arguments = f"rows, statistic=comparisons.{statistic}, scheme={scheme}"
-        return study.call(function, arguments, n_resamples=count)
-
-    statistic = "median_differences" if is_median else "differences"
-    study.run(
-        f"comparisons = hp.Comparisons({', '.join(names + options)})",
-        f"scheme = {scheme}",
-        f"result = {resample('bootstrap', statistic, 'scheme', TABLE_RESAMPLES)}",
-    )
+    spans_groups = _bootstrap_table(study, grouping)
     several = len(grouping.pairs) > 1
     joint = {"simultaneous": True} if several else {}
-    name = wording.interval_name(study["result"], resampled, **joint)
-    study.methods.append(
-        f"The {'simultaneous ' * several}95% confidence intervals (CI) are {name}."
-    )
+    wording.say(study, study["result"].methods(**joint), entries=grouping.names)
 
-    if is_median or request.null or spans_groups:  # shuffling would test something else
+    # A shuffle of several groups' risks would test that all are alike, and not that two are.
+    if is_median or request.null or spans_groups or (several and study.event is not None):
         study.run(f"adjusted = result.pvalue({request.null or 0!r})")
-        wording.say_test(study)
+        wording.say_inverted(study)
         if several:
             study.run(f"adjusted = np.minimum(1, {len(grouping.pairs)} * adjusted)")
-            study.methods.append("They have Bonferroni's correction.")
+            study.methods.append("The p-values have Bonferroni's correction.")
     else:
-        shuffle = f"hp.Shuffle({', '.join([repr(grouping.group), *options])})"
+        shuffle = f"hp.Shuffle({', '.join([repr(grouping.group), *_design(study)])})"
         statistic = "t_values" if study.event is None else "differences"
         study.run(
-            f"test = {resample('permutation_test', statistic, shuffle, TABLE_RESAMPLES - 1)}",
+            f"test = {_call(study, 'permutation_test', statistic, shuffle, TABLE_RESAMPLES - 1)}",
             f"adjusted = test.{'adjusted_pvalue' if several else 'pvalue'}",
         )
-        wording.say_test(study, _describe_shuffle(study, several))
+        wording.say_test(study)
+        if study.event is None:
+            study.methods.append("A t value is a difference over its robust standard error.")
     study.run("p = np.min(adjusted)")
     study.printing = [
         "print(comparisons.pairs)",
@@ -149,17 +135,74 @@ def compare_in_table(study: Study, grouping: Grouping) -> list[Answer]:
     ]
 
     if _can_have_ratios(study, grouping, by_score=False):
-        study.run(f"log_ratio = {resample('bootstrap', 'log_ratios', 'scheme', TABLE_RESAMPLES)}")
-        ratios = np.exp([study["log_ratio"].estimate, *study["log_ratio"].interval(**joint)])
-        _add_ratios(study, grouping, [Answer(*row) for row in np.column_stack([*ratios])])
-        name = wording.interval_name(study["log_ratio"], resampled, **joint)
-        study.methods.append(f"Risk ratios have {name}.")
+        study.run(f"log_ratio = {_call(study, 'bootstrap', 'log_ratios')}")
+        logarithms = Answer.each(study["log_ratio"], **joint)
+        _add_ratios(study, grouping, [answer.exponentiated() for answer in logarithms])
+        subject = "the logarithm of the risk ratio"
+        wording.say(study, study["log_ratio"].methods(**joint), subject, grouping.names)
         ends = f"*log_ratio.interval({as_arguments(joint)})"
         study.printing.append(f"print('ratio', np.exp([log_ratio.estimate, {ends}]))")
-    limit = np.inf if study.event is None else 1  # two risks can differ by no more
-    ends = np.clip(list(study["result"].interval(**joint)), -limit, limit)
-    columns = (study["result"].estimate, *ends, study["adjusted"])
-    return [Answer(*row) for row in np.column_stack(columns)]
+    answers = Answer.each(study["result"], study["adjusted"], **joint)
+    return answers if study.event is None else [answer.within(-1, 1) for answer in answers]
+
+
+def compare_few_events(study: Study, grouping: Grouping) -> list[Answer]:
+    """Within strata, resamples of a few events are too coarse to give an interval."""
+    request = study.request
+    _bootstrap_table(study, grouping, quietly=True)
+    study.run(
+        f"pooled = comparisons.pooled_risks(rows, {grouping.level!r}, {request.null or 0!r})",
+        "pooled['p'] = np.minimum(1, len(pooled) * pooled['p'].fillna(1))",
+        "p = pooled['p'].min()",
+    )
+    pooled = study["pooled"]
+    study.printing = ["print(comparisons.pairs)", "print(pooled)"]
+    study.methods.append(
+        "Events were few, so no resamples were used. The risk difference has Klingenberg's (2014) "
+        "95% confidence interval, and the two-sided p-value of the test that it inverts, for a "
+        f"null value of {request.null or 0:g}."
+    )
+    ratios = pooled[["ratio", "ratio_low", "ratio_high"]].to_numpy()
+    if np.isfinite(ratios).all():
+        _add_ratios(study, grouping, [Answer(*row).by("Greenland-Robins") for row in ratios])
+        study.methods.append("The risk ratio has Greenland and Robins' (1985) interval.")
+    else:
+        study.cautions.append("No risk ratio is given, because a group has no events.")
+    if request.cluster is not None:
+        study.methods.append("Variances were multiplied by the design effect of the clusters.")
+    _say_bonferroni(study, grouping)
+    differences = pooled[["difference", "low", "high", "p"]].to_numpy()
+    return [Answer(*row).by("Klingenberg") for row in differences]
+
+
+def _bootstrap_table(study: Study, grouping: Grouping, quietly: bool = False) -> bool:
+    """Returns whether some cluster holds several groups."""
+    names = [repr(grouping.outcome), repr(grouping.group), repr(grouping.pairs)]
+    spans_groups = _clusters_span_groups(study, grouping)
+    statistic = "median_differences" if study.request.statistic == "median" else "differences"
+    with warnings.catch_warnings(action="ignore") if quietly else contextlib.nullcontext():
+        study.run(
+            f"comparisons = hp.Comparisons({', '.join(names + _design(study))})",
+            f"scheme = {_scheme(study, grouping, spans_groups)}",
+            f"result = {_call(study, 'bootstrap', statistic)}",
+        )
+    return spans_groups
+
+
+def _design(study: Study) -> list[str]:
+    design = {"strata": study.request.strata, "clusters": study.request.cluster}
+    return [as_arguments({name: value}) for name, value in design.items() if value is not None]
+
+
+def _call(
+    study: Study,
+    function: str,
+    statistic: str,
+    scheme: str = "scheme",
+    count: int = TABLE_RESAMPLES,
+) -> str:
+    arguments = f"rows, statistic=comparisons.{statistic}, scheme={scheme}"
+    return study.call(function, arguments, n_resamples=count)
 
 
 def _clusters_span_groups(study: Study, grouping: Grouping) -> bool:
@@ -167,40 +210,35 @@ def _clusters_span_groups(study: Study, grouping: Grouping) -> bool:
     if request.cluster is None:
         return False
     keys = [name for name in (request.strata, request.cluster) if name is not None]
-    spans = bool(study["rows"].groupby(keys)[grouping.group].nunique().max() > 1)
-    if spans:
-        study.cautions.append(
-            f"Some values of {request.cluster!r} occur in more than one group, and each was kept "
-            "together. If the numbering starts again in each group, give every cluster its own."
-        )
-    return spans
+    return bool(study["rows"].groupby(keys)[grouping.group].nunique().max() > 1)
 
 
-def _scheme(study: Study, grouping: Grouping, spans_groups: bool) -> tuple[str, str]:
-    """The bootstrap's scheme as code, and what it resamples."""
+def _scheme(study: Study, grouping: Grouping, spans_groups: bool) -> str:
+    """The bootstrap's scheme, as code."""
     request = study.request
-    within = {"stratum": request.strata, "group": None if spans_groups else grouping.group}
-    within = {noun: name for noun, name in within.items() if name is not None}
-    strata = list(within.values())
-    where = f" within each {listed(within)}" if within else ""
-    if request.strata is not None and not spans_groups:
+    within = [request.strata, None if spans_groups else grouping.group]
+    strata = [name for name in within if name is not None]
+    if request.strata is not None:
         cells = study["rows"].groupby(strata)
         sizes = cells.size() if request.cluster is None else cells[request.cluster].nunique()
         if 2 * (sizes == 1).sum() >= len(sizes):  # matched sets, too small to resample within
-            return f"hp.Clusters({request.strata!r})", "whole strata"
+            return f"hp.Clusters({request.strata!r})"
     if request.cluster is None:
-        return f"hp.Strata({strata!r})", f"the cases{where}"
-    option = f", strata={strata!r}" if strata else ""
-    return f"hp.Clusters({request.cluster!r}{option})", f"whole clusters{where}"
+        return f"hp.Strata({strata!r})"
+    return f"hp.Clusters({request.cluster!r}{f', strata={strata!r}' if strata else ''})"
 
 
-def _describe_shuffle(study: Study, several: bool) -> str:
-    request = study.request
-    statistic = "the studentized difference" if study.event is None else "the risk difference"
-    dealt = "the group labels" if request.cluster is None else "the labels of whole clusters"
-    text = f"a permutation test of {statistic} that shuffles {dealt}"
-    text += " within strata" * (request.strata is not None)
-    return text + ", with the step-down max-T adjustment" * several
+def _say_each(study: Study, grouping: Grouping, variable: str, noun: str) -> None:
+    for name, result in zip(grouping.names, study[variable].values(), strict=True):
+        wording.say(study, result.methods(confidence_level=grouping.level), f"the {noun}, {name}")
+
+
+def _say_bonferroni(study: Study, grouping: Grouping) -> None:
+    if len(grouping.pairs) > 1:
+        study.methods.append(
+            "The p-values and the intervals' levels have Bonferroni's correction, so that the "
+            "intervals are simultaneous 95% ones."
+        )
 
 
 def _difference(study: Study) -> str:

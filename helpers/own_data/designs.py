@@ -5,18 +5,19 @@ from dataclasses import dataclass
 
 from helpers.own_data import groups, samples
 from helpers.own_data.regression import regression
-from helpers.own_data.request import Study
+from helpers.own_data.request import Estimation, Study
 
-ESTIMATE = ("event", "statistic", "null")
+OUTCOME = ("kind", "event", "empty_means_no")
+ESTIMATE = (*OUTCOME, "statistic", "null")
 REPEATS = ("cluster", "independent")
-COMPARE = ("event", "statistic", "levels", "reference", *REPEATS)
+COMPARE = (*OUTCOME, "statistic", "levels", "reference", *REPEATS)
 ONE_COLUMN = "one column of outcomes, and one of group labels"
 SIDE_BY_SIDE = "a column for each group, side by side"
 
 
 @dataclass(frozen=True)
 class Layout:
-    analyse: Callable[[Study], None]
+    prepare: Callable[[Study], Estimation]
     needs: tuple[str, ...]
     allows: tuple[str, ...]
     description: str = ""
@@ -55,7 +56,7 @@ DESIGNS = {
     "association": [Layout(samples.association, ("outcome", "second"), REPEATS)],
     "regression": [
         Layout(
-            regression, ("outcome",), ("predictors", "categories", "reference", "event", *REPEATS)
+            regression, ("outcome",), ("predictors", "categories", "reference", *OUTCOME, *REPEATS)
         )
     ],
     "clusters": [Layout(samples.one_sample, ("outcome", "cluster"), ESTIMATE)],

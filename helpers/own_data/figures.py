@@ -19,16 +19,17 @@ def draw(study: Study) -> str:
     height = max(3.9, 1.6 + 0.3 * len(study.contrasts))
     left, right = panels(_label(study.aim[:1].upper() + study.aim[1:], 70), height=height)
     data = _draw_data(study, axes("The data", ax=left))
-    if len(study.contrasts) > 1:
-        answers = [finding.resampling for finding in study.findings[: len(study.contrasts)]]
-        ends = {
-            _label(name, 30): (answer.low, answer.high)
-            for name, answer in zip(study.contrasts, answers, strict=True)
-        }
-        estimates = [answer.estimate for answer in answers]
-        interval_plot(ends, "Simultaneous 95% CIs", "difference", estimate=estimates, ax=right)
+    answers = study.contrasts.values()
+    # A formula's interval can't be drawn on the replicates, which would suggest another.
+    if isinstance(study["result"], dict) or len(answers) > 1 or "pooled" in study.variables:
+        ends = {_label(name, 30): (x.low, x.high) for name, x in study.contrasts.items()}
+        title = "95% CI" if len(answers) == 1 else "Simultaneous 95% CIs"
+        name = "difference"
+        if study.request.design == "regression":
+            title, name = "95% CIs", "standardised risk difference"
+        interval_plot(ends, title, name, estimate=[x.estimate for x in answers], ax=right)
         right.axvline(0, color=style.DATA, linewidth=1)
-        return f"Left: {data}. Right: the {study.aim}, each with its interval."
+        return f"Left: {data}. Right: each {name}, with its interval."
     result = study["result"]
     term = None
     name = "value in a resample"

@@ -1,52 +1,55 @@
 """The designs that compare two or more separate groups."""
 
 import itertools
+from functools import partial
 from typing import Any
 
+import numpy as np
+
+from helpers.intervals.comparisons import Comparisons
+from helpers.intervals.recognising import FEW_EVENTS
 from helpers.own_data import wording
-from helpers.own_data.comparisons import Comparisons
 from helpers.own_data.contrasts import (
     Grouping,
+    compare_few_events,
     compare_in_table,
     compare_pair_by_pair,
     compare_two_samples,
     contrast,
 )
-from helpers.own_data.preparation import (
-    distinct,
-    drop_missing,
-    find_label,
-    report_missing,
-    select,
-)
+from helpers.own_data.identifiers import are_alike
+from helpers.own_data.outcomes import distinct, find_label
+from helpers.own_data.preparation import drop_missing, report_missing, select
 from helpers.own_data.questions import Question, counted, listed
-from helpers.own_data.request import Answer, Finding, Study
+from helpers.own_data.request import Answer, Estimation, Finding, Study
 
 MOST_GROUPS = 10
 
 
-def groups_in_rows(study: Study) -> None:
+def groups_in_rows(study: Study) -> Estimation:
     request = study.request
     select(study, outcomes=[request.outcome])
     levels = choose_levels(study, request.group, request.design == "two groups")
     keep_levels(study, request.group, levels)
-    drop_missing(study)
-    _compare(study, request.outcome, request.group, levels)
+    drop_missing(study, by=request.group)
+    return _prepare(study, request.outcome, request.group, levels)
 
 
-def groups_in_columns(study: Study) -> None:
+def groups_in_columns(study: Study) -> Estimation:
     request = study.request
     select(study, outcomes=request.columns)
     levels = _ordered(study, list(request.columns), request.design == "two groups", "`columns`")
     # The empty cells below a shorter group's last value aren't missing patients.
-    gaps = sum(
-        (study["rows"][name].isna() & study["rows"][name].bfill().notna()).sum() for name in levels
-    )
+    gaps = {}
+    for name in levels:
+        is_empty = study["rows"][name].isna()
+        has_patient = ~is_empty | request.coded.get(name, False)
+        gaps[f"in {name}"] = int((is_empty & has_patient[::-1].cummax()).sum())
     group, outcome = (name + "_" * (name in request.chosen) for name in ("group", "value"))
     kept = "" if request.cluster is None else f"id_vars={request.cluster!r}, "
     melt = f"{kept}value_vars={levels!r}, var_name={group!r}, value_name={outcome!r}"
     study.run(f"rows = rows.melt({melt}).dropna(subset={outcome!r})")
-    report_missing(study, gaps, "cell")
+    report_missing(study, sum(gaps.values()), "cell", gaps)
     if request.cluster is not None:
         drop_missing(study, "value")
     elif len({study.request.table[name].last_valid_index() for name in levels}) == 1:
@@ -54,7 +57,7 @@ def groups_in_columns(study: Study) -> None:
             "The columns were taken for separate groups. If each row is one patient, or one "
             "matched set, use the design 'pairs'."
         )
-    _compare(study, outcome, group, levels)
+    return _prepare(study, outcome, group, levels)
 
 
 def choose_levels(study: Study, group: Any, exactly_two: bool) -> list[Any]:
@@ -97,7 +100,7 @@ def keep_levels(study: Study, group: Any, levels: list[Any]) -> None:
         study.cautions.append(f"Rows labelled {listed(map(repr, unwanted))} were left out.")
 
 
-def _compare(study: Study, outcome: Any, group: Any, levels: list[Any]) -> None:
+def _prepare(study: Study, outcome: Any, group: Any, levels: list[Any]) -> Estimation:
     request = study.request
     pairs = list(itertools.combinations(levels, 2))
     if request.reference is not None:
@@ -106,8 +109,18 @@ def _compare(study: Study, outcome: Any, group: Any, levels: list[Any]) -> None:
     if request.strata is not None:
         _keep_mixed_strata(study, grouping)
     _describe_groups(study, grouping, levels)
+    if request.cluster is not None:
+        _check_clusters(study, grouping)
+    return partial(_compare, study, grouping)
+
+
+def _compare(study: Study, grouping: Grouping) -> None:
+    request = study.request
+    outcome, group, pairs = grouping.outcome, grouping.group, grouping.pairs
     has_design = request.cluster is not None or request.strata is not None
-    if has_design or (len(pairs) > 1 and study.event is None and request.statistic == "mean"):
+    if request.strata is not None and _has_few_events(study):
+        answers = compare_few_events(study, grouping)
+    elif has_design or (len(pairs) > 1 and study.event is None and request.statistic == "mean"):
         answers = compare_in_table(study, grouping)
     elif len(pairs) > 1:
         answers = compare_pair_by_pair(study, grouping)
@@ -121,11 +134,10 @@ def _compare(study: Study, outcome: Any, group: Any, levels: list[Any]) -> None:
         quantity = f"risk difference for {wording.event(study, outcome)}"
     findings = []
     for pair, answer, (*usual, p) in zip(pairs, answers, by_formula, strict=True):
-        study.contrasts.append(" − ".join(map(wording.label, pair)))
+        study.contrasts[" − ".join(map(wording.label, pair))] = answer
         parametric = Answer(usual[0], usual[1], usual[2], min(1, p * len(pairs)))
-        findings.append(
-            Finding(f"{quantity} ({contrast(study, pair, 'minus')})", answer, parametric)
-        )
+        name = f"{quantity} ({contrast(study, pair, 'minus')})"
+        findings.append(Finding.beside(name, answer, parametric, study))
     study.findings[:0] = findings
     study.aim = findings[0].quantity
     study.formula = (
@@ -138,12 +150,47 @@ def _compare(study: Study, outcome: Any, group: Any, levels: list[Any]) -> None:
         study.methods.append("The overall p-value is the smallest of the adjusted ones.")
 
 
+def _has_few_events(study: Study) -> bool:
+    if study.event is None:
+        return False
+    counts = [(y.sum(), len(y) - y.sum()) for y in study.groups.values()]
+    if not np.all(np.sum(counts, axis=0)):
+        raise ValueError(
+            "Every row has the same outcome, so leave out `strata`, which add nothing."
+        )
+    return bool(np.min(counts) < FEW_EVENTS)
+
+
+def _check_clusters(study: Study, grouping: Grouping) -> None:
+    """A label that is in two groups is one cluster, and one that is in two strata is two."""
+    request = study.request
+    cluster = request.cluster
+    rows = study["rows"]
+    keys = [cluster] if request.strata is None else [request.strata, cluster]
+    if rows.groupby(keys)[grouping.group].nunique().max() > 1:
+        study.cautions.append(
+            f"Some values of {cluster!r} occur in more than one group, and each was kept "
+            "together. If the numbering starts again in each group, give every cluster its own."
+        )
+    if study.n_clusters(rows.index) > rows[cluster].nunique():
+        each = rows.drop_duplicates(keys)
+        if are_alike(each[cluster], each[[grouping.outcome, grouping.group]]):
+            raise ValueError(
+                f"The same {cluster} seems to appear in several values of {request.strata!r}, and "
+                "a cluster must lie within one stratum. Leave out `strata`."
+            )
+        study.cautions.append(
+            f"The numbers in {cluster!r} were taken to start again in each {request.strata}. If "
+            "the same number is the same cluster, leave out `strata`."
+        )
+
+
 def _describe_groups(study: Study, grouping: Grouping, levels: list[Any]) -> None:
     rows = study["rows"]
     cluster = study.request.cluster
     for level in levels:
         members = rows[rows[grouping.group] == level]
-        n_units = len(members) if cluster is None else members[cluster].nunique()
+        n_units = len(members) if cluster is None else study.n_clusters(members.index)
         if n_units < 2:
             units = counted(n_units, "case" if cluster is None else "cluster")
             raise ValueError(
@@ -171,6 +218,14 @@ def _keep_mixed_strata(study: Study, grouping: Grouping) -> None:
             f"No {strata} holds more than one group, so there is nothing to compare within it. If "
             f"each {strata} was assigned as a whole, name it under `cluster`, not `strata`."
         )
+    held = study["rows"].groupby(grouping.group)[strata].agg(set)
+    for first, second in grouping.pairs:
+        if not held.get(first, set()) & held.get(second, set()):
+            raise ValueError(
+                f"No {strata} holds both {first!r} and {second!r}, so they can't be compared "
+                "within strata. Name as `reference` a group that shares strata with all the "
+                "others, or choose fewer under `levels`."
+            )
     if not is_mixed.all():
         count = f"rows.groupby({strata!r})[{grouping.group!r}].transform('nunique')"
         study.run(f"rows = rows[{count} > 1]")

@@ -1,73 +1,173 @@
-"""Noticing that one patient has several rows, when the analysis takes each row for a patient."""
+"""Noticing, from values alone, that one patient has several rows, or that there were centres."""
 
 import re
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from helpers.own_data.questions import Question
 from helpers.own_data.request import Request
 
-UNITS = "patient|subject|participant|person|child|animal|mouse|rat|litter|cage|donor|cluster"
-ID_NAME = re.compile(rf"(.*[\W_])?id|id[\W_].*|({UNITS})[\W_]*(id|no\.?|nr|number|code)?", re.I)
-CODE = re.compile(r"[^\W\d_]{1,10}[\W_]?\d[\w-]*")  # P001, rat 7
-FEWEST = 6  # distinct values; with fewer, a column that isn't named as an identifier is a factor
+CODE = re.compile(r"[^\W\d_]{1,10}[\W_]{0,2}\d[\w./-]*|\d{6,}|\d+[-/_]\d+")  # P001, rat 7, 02-114
+FEWEST = 6  # distinct values; a column with fewer is a factor, unless its rows are alike
+BY_CHANCE = 1e-4
 
 
 def ask_about_repeats(request: Request) -> None:
     if request.independent or request.cluster is not None or request.design == "series":
         return
-    table = request.table.dropna(subset=request.chosen, how="all" if request.columns else "any")
-    if request.levels and request.group is not None:
-        table = table[table[request.group].isin(request.levels)]
-    if request.pair is not None:
-        table = table.drop_duplicates(request.pair)
-    groups = None if request.group is None else table[request.group]
-    unused = table.loc[:, ~table.columns.isin(request.chosen) & ~table.columns.duplicated()]
-    found = [name for name in unused if _is_repeated_identifier(unused[name].dropna(), groups)]
+    if question := doubt_about_repeats(request):
+        raise question
+
+
+def doubt_about_repeats(request: Request) -> Question | None:
+    table = _analysed(request)
+    used = table[[name for name in request.chosen if name not in (request.strata, request.pair)]]
+    found = {}
+    for name, ids in _unused(request, table).items():
+        if _may_identify(ids):
+            is_alike = are_alike(ids, used)
+            restarts = request.strata is not None and _is_unique_within(ids, table[request.strata])
+            groups = None if request.group is None else table[request.group][ids.index]
+            if is_alike or (_looks_numbered(ids, groups) and not restarts):
+                found[name] = ids.nunique(), is_alike
     if not found:
-        return
-    name = max(found, key=lambda name: (bool(ID_NAME.fullmatch(str(name))), table[name].nunique()))
+        return None
+    name = max(found, key=lambda name: found[name][::-1])
     ids = table[name].dropna()
-    raise Question(
+    example = str(ids[ids.duplicated()].iloc[0]).removesuffix(".0")
+    problem = (
         f"Column {name!r} looks like an identifier, and it repeats: {len(ids):,} rows hold "
-        f"{ids.nunique():,} different values, such as {str(ids[ids.duplicated()].iloc[0])!r}. Rows "
-        "from one patient or unit are alike, so counting them as separate cases gives a wrong "
-        "interval. Do these rows belong together?",
-        _choices(request, table, name)
+        f"{ids.nunique():,} different values, such as {example!r}. Rows from one patient or unit "
+        "are alike, so counting them as separate cases gives a wrong interval. Do these rows "
+        "belong together?"
+    )
+    centres = [] if found[name][1] else _centres(request, table)
+    restarts_in = [centre for centre in centres if _is_unique_within(ids, table[centre])]
+    choices = {f"compare within each {c}, whose numbers start again": c for c in restarts_in[:1]}
+    return Question(
+        problem,
+        {does: {"strata": centre} for does, centre in choices.items()}
+        | _ways_to_join(request, table, name)
         | {"treat every row as a separate case": {"independent": True}},
     )
 
 
-def _choices(request: Request, table: pd.DataFrame, name: Any) -> dict[str, dict[str, Any]]:
+def caution_about_centres(request: Request) -> list[str]:
+    """A file that is laid out centre by centre may be of a trial that was randomised so."""
+    table = _analysed(request)
+    return [
+        f"The rows come in {table[name].nunique():,} blocks, by {name!r}. If the groups were "
+        "randomised within those, name that column under `strata`."
+        for name in _centres(request, table)
+        if _is_in_runs(table[name].dropna()) and request.cluster is None
+    ][:1]
+
+
+def are_alike(ids: "pd.Series[Any]", table: pd.DataFrame) -> bool:
+    """Whether rows of one id agree more than rows of neighbouring ids do, in any column.
+
+    Neighbours are the yardstick because rows of one age are alike too, but no more than those of
+    the next age. Ties are put in random order, so that the order of the file counts for nothing.
+    """
+    order = ids.dropna().sample(frac=1, random_state=0)
+    order = order.sort_values(kind="stable", key=None if ids.dtype.kind in "iuf" else _as_text)
+    is_same = (order.to_numpy()[1:] == order.to_numpy()[:-1]).astype(bool)
+    for _, column in table.loc[order.index].items():
+        if column.dtype.kind in "iuf":
+            steps = np.abs(np.diff(column.to_numpy(float)))
+        else:
+            steps = (np.diff(pd.factorize(column)[0]) != 0).astype(float)
+        within, between = (steps[rows & ~np.isnan(steps)] for rows in (is_same, ~is_same))
+        if min(len(within), len(between)) < FEWEST - 1 or not np.nanmax(steps):
+            continue
+        # A band of age changes between a few ages only, where an arm changes between many ids.
+        is_a_band = not within.any() and np.count_nonzero(between) < column.nunique()
+        test = stats.mannwhitneyu(within, between, alternative="less", method="asymptotic")
+        if test.pvalue < BY_CHANCE and not is_a_band:
+            return True
+    return False
+
+
+def _analysed(request: Request) -> pd.DataFrame:
+    table = request.table.loc[:, ~request.table.columns.duplicated()]
+    table = table.dropna(subset=request.chosen, how="all" if request.columns else "any")
+    if request.levels and request.group is not None:
+        table = table[table[request.group].isin(request.levels)]
+    return table if request.pair is None else table.drop_duplicates(request.pair)
+
+
+def _unused(request: Request, table: pd.DataFrame) -> dict[Any, "pd.Series[Any]"]:
+    return {name: table[name].dropna() for name in table if name not in request.chosen}
+
+
+def _may_identify(ids: "pd.Series[Any]") -> bool:
+    if ids.dtype.kind in "iuf" and ((ids < 0).any() or (ids % 1).any()):
+        return False
+    return ids.dtype.kind in "iufO" and 2 < ids.nunique() < len(ids)
+
+
+def _looks_numbered(ids: "pd.Series[Any]", groups: "pd.Series[Any] | None") -> bool:
+    """Codes; serial numbers; or labels that come in runs, in pairs, or with as many rows each."""
+    counts = ids.value_counts()
+    counts = counts[counts > 0]
+    most_repeat = (counts > 1).mean() >= 0.5
+    share_coded = np.mean([bool(CODE.fullmatch(str(x))) for x in counts.index[:1000]])
+    are_codes = ids.dtype.kind == "O" and share_coded > 0.9
+    if groups is not None and most_repeat:
+        n_groups = groups.groupby(ids, observed=True).nunique()
+        is_nested = n_groups.max() == 1 and len(counts) >= 2 * groups.nunique()
+        are_pairs = (counts > 1).mean() > 0.6 and _is_unique_within(ids, groups)
+        if are_pairs or (is_nested and _is_in_runs(ids)):
+            return True
+    if len(counts) < FEWEST:
+        return bool(are_codes and groups is None and _is_in_runs(ids))
+    if are_codes:
+        return True
+    is_balanced = counts.value_counts(normalize=True).max() >= 0.8
+    if most_repeat and (is_balanced or _is_in_runs(ids)):
+        return True
+    if ids.dtype.kind == "O":
+        return False
+    steps = np.diff(ids.to_numpy(float))
+    counts_up = np.count_nonzero(steps == 1) >= max(FEWEST - 1, 0.7 * np.count_nonzero(steps))
+    is_full = len(counts) >= max(0.8 * len(ids), 0.9 * (np.ptp(ids) + 1), 2 * FEWEST)
+    return bool(counts_up or is_full)
+
+
+def _is_in_runs(labels: "pd.Series[Any]") -> bool:
+    return bool(np.count_nonzero(np.diff(pd.factorize(labels)[0])) < labels.nunique())
+
+
+def _is_unique_within(ids: "pd.Series[Any]", strata: "pd.Series[Any]") -> bool:
+    return not pd.DataFrame({"id": ids, "stratum": strata[ids.index]}).duplicated().any()
+
+
+def _centres(request: Request, table: pd.DataFrame) -> list[Any]:
+    """Columns that could be strata: most of their values have many rows, of several groups."""
+    if request.group is None or request.strata is not None or request.design == "pairs":
+        return []
+    return [
+        name
+        for name, labels in _unused(request, table).items()
+        if 1 < labels.nunique() <= len(labels) / 4
+        and (table[request.group].groupby(labels, observed=True).nunique() > 1).mean() > 0.5
+    ]
+
+
+def _ways_to_join(request: Request, table: pd.DataFrame, name: Any) -> dict[str, dict[str, Any]]:
     together = f"keep the rows of each {name} together"
     if request.design == "one sample":
         return {together: {"design": "clusters", "cluster": name}}
-    if request.design == "two groups" and request.group is not None and request.strata is None:
-        rows = table.dropna(subset=[name])
-        if not rows.duplicated([name, request.group]).any():
-            return {f"compare the two rows of each {name}": {"design": "pairs", "pair": name}}
-    return {together: {"cluster": name}}
+    may_be_pairs = request.design == "two groups" and request.group is not None
+    may_be_pairs &= request.strata is None
+    if may_be_pairs and _is_unique_within(table[name].dropna(), table[request.group]):
+        return {f"compare the two rows of each {name}": {"design": "pairs", "pair": name}}
+    within = {f"compare the groups within each {name}": {"strata": name}}
+    return (within if name in _centres(request, table) else {}) | {together: {"cluster": name}}
 
 
-def _is_repeated_identifier(ids: "pd.Series[Any]", groups: "pd.Series[Any] | None") -> bool:
-    counts = ids.astype(str).value_counts()
-    if len(counts) < 2 or counts.max() == 1:
-        return False
-    if ID_NAME.fullmatch(str(ids.name)):
-        return True
-    if len(counts) < FEWEST or (counts > 1).mean() < 0.5:
-        return False
-    is_balanced = counts.value_counts(normalize=True).max() >= 0.8
-    is_nested = (
-        groups is not None and groups[ids.index].groupby(ids.astype(str)).nunique().max() == 1
-    )
-    if ids.dtype.kind in "iuf":  # numbered from 1, or from 101, with few gaps
-        is_serial = (ids % 1 == 0).all() and ids.min() % 100 <= 1
-        is_serial &= np.ptp(ids) < 1.5 * len(counts) or ids.min() > 100
-        in_runs = (ids != ids.shift()).sum() == len(counts)
-        return bool(is_serial and (is_balanced or (is_nested and in_runs)))
-    is_coded = all(CODE.fullmatch(label) for label in counts.index)
-    is_words = not any(re.search(r"\d", label) for label in counts.index)
-    return is_coded or (is_words and bool(is_balanced or is_nested))
+def _as_text(ids: "pd.Series[Any]") -> "pd.Series[str]":
+    return ids.astype(str)

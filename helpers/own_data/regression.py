@@ -3,22 +3,25 @@
 import keyword
 import re
 import unicodedata
+from functools import partial
 from typing import Any
 
 import pandas as pd
 from scipy import stats
 
 from helpers.own_data import wording
-from helpers.own_data.preparation import drop_missing, find_label, select
+from helpers.own_data.logistic import fit_logistic
+from helpers.own_data.outcomes import find_label
+from helpers.own_data.preparation import drop_missing, select
 from helpers.own_data.questions import counted, listed
 from helpers.own_data.reading.values import is_numeric
-from helpers.own_data.request import Answer, Finding, Study
+from helpers.own_data.request import Answer, Estimation, Finding, Study
 
 RESERVED = {"C", "Intercept"}  # these mean something else in a formula
 TERM = re.compile(r"(?:C\((\w+)\)|(\w+))(?:\[T\.(.*)\])?", re.DOTALL)
 
 
-def regression(study: Study) -> None:
+def regression(study: Study) -> Estimation:
     request = study.request
     inputs = [*request.predictors, *request.categories]
     if not inputs:
@@ -32,32 +35,49 @@ def regression(study: Study) -> None:
     names = _formula_names([request.outcome, *inputs], taken=[request.cluster])
     renamed = {old: new for old, new in names.items() if old != new}
     terms = [f"C({names[name]})" if name in request.categories else names[name] for name in inputs]
-    clusters = "" if request.cluster is None else f"clusters={request.cluster!r}"
     study.run(
         f"data = rows.rename(columns={renamed!r})" if renamed else "data = rows",
-        f"formula = {names[request.outcome] + ' ~ ' + ' + '.join(terms)!r}",
+        f"formula = {names.pop(request.outcome) + ' ~ ' + ' + '.join(terms)!r}",
+    )
+    rows = study["rows"]
+    outcome = request.outcome if study.event is None else wording.event(study, request.outcome)
+    kind = "linear" if study.event is None else "logistic"
+    study.aim = f"{kind} regression of {outcome} on {listed(inputs)}"
+    study.cases = counted(len(rows), "observation")
+    study.descriptions[outcome] = wording.describe(study, rows[request.outcome])
+    study.groups = {str(name): rows[name] for name in (request.outcome, *inputs)}
+    return partial(_fit_line if study.event is None else _fit_odds, study, names, baselines)
+
+
+def _fit_line(study: Study, names: dict[Any, str], baselines: dict[Any, Any]) -> None:
+    cluster = study.request.cluster
+    clusters = "" if cluster is None else f"clusters={cluster!r}"
+    study.run(
         f"result = {study.call('bootstrap_regression', 'formula, data', clusters)}",
         "p = result.pvalue()",
         "usual = hp.regression_streaming(formula, data)",
     )
-    wording.say_intervals(study, "whole clusters" if clusters else "the cases")
-    wording.say_test(study)
-    _add_findings(study, {new: old for old, new in names.items()}, baselines)
-
-    outcome = request.outcome if study.event is None else wording.event(study, request.outcome)
-    study.aim = f"linear regression of {outcome} on {listed(inputs)}"
-    study.cases = counted(len(study["rows"]), "observation")
-    study.descriptions[outcome] = wording.describe(study, study["rows"][request.outcome])
+    wording.say(study, study["result"].methods())
+    wording.say_inverted(study)
     study.formula = "least squares with classical standard errors"
     study.formula += ", which ignores the clusters" * bool(clusters)
-    if study.event is not None:
-        study.methods.insert(
-            0, "This is a linear probability model, so a coefficient is a risk difference."
-        )
-        study.cautions.append(
-            "A straight line suits risks that stay well away from 0 and 1. Otherwise use the "
-            "logistic regression of lesson 15."
-        )
+    usual = study["usual"]
+    t = (usual.estimate / usual.standard_error).abs()
+    usual_p = 2 * stats.t.sf(t, usual.n_rows - len(t))
+    ours = Answer.each(study["result"], study["p"])
+    theirs = map(Answer, usual.estimate, *usual.interval(), usual_p)
+    for term, *answers in list(zip(t.index, ours, theirs, strict=True))[1:]:
+        study.findings.append(Finding(f"coefficient of {_named(term, names, baselines)}", *answers))
+
+
+def _fit_odds(study: Study, names: dict[Any, str], baselines: dict[Any, Any]) -> None:
+    fit_logistic(study, names, baselines)
+    findings = []
+    for term, *numbers in study["odds_ratios"].itertuples():
+        name = _named(term, names, baselines)
+        per_unit = ", per unit" * (TERM.fullmatch(term)[3] is None)  # type: ignore[index]
+        findings.append(Finding(f"odds ratio for {name}{per_unit}", None, Answer(*numbers)))
+    study.findings[:0] = findings
 
 
 def _is_quantity(column: "pd.Series[Any]") -> bool:
@@ -104,19 +124,10 @@ def _formula_names(columns: list[Any], taken: list[Any]) -> dict[Any, str]:
     return names
 
 
-def _add_findings(study: Study, columns: dict[str, Any], baselines: dict[Any, Any]) -> None:
-    result = study["result"]
-    usual = study["usual"]
-    t = (usual.estimate / usual.standard_error).abs()
-    usual_p = pd.Series(2 * stats.t.sf(t, usual.n_rows - len(t)), t.index)
-    ours = (result.estimate, *result.interval(), study["p"])
-    theirs = (usual.estimate, *usual.interval(), usual_p)
-    for term in result.estimate.index[1:]:
-        category, plain, level = TERM.fullmatch(term).groups()  # type: ignore[union-attr]
-        name = columns[category or plain]
-        quantity = f"coefficient of {name}"
-        if level is not None:
-            level = level.removesuffix(".0")
-            quantity += f": {level} against {wording.label(baselines[name])}"
-        answers = (Answer(*(values[term] for values in both)) for both in (ours, theirs))
-        study.findings.append(Finding(quantity, *answers))
+def _named(term: str, names: dict[Any, str], baselines: dict[Any, Any]) -> str:
+    """A term of the formula, in the file's own words."""
+    category, plain, level = TERM.fullmatch(term).groups()  # type: ignore[union-attr]
+    name = next(name for name in names if names[name] == (category or plain))
+    if level is None:
+        return str(name)
+    return f"{name}: {level.removesuffix('.0')} against {wording.label(baselines[name])}"

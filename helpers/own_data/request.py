@@ -1,11 +1,22 @@
 """What the user asked for, and the code that answers it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-IMPORTS = ["import numpy as np", "from scipy import stats", "", "import helpers as hp", ""]
+from helpers.intervals.formulas import NAMES, uses_resamples
+
+IMPORTS = """import numpy as np
+import pandas as pd
+from scipy import stats
+
+import helpers as hp
+"""
+
+Estimation = Callable[[], None]  # what is left to do, once the rows are ready and have been shown
 
 
 @dataclass(frozen=True)
@@ -13,7 +24,9 @@ class Request:
     """The arguments of `analyse`, which describes them."""
 
     table: pd.DataFrame
-    from_file: bool
+    reading: dict[str, Any] | None  # None if the table wasn't read from a file
+    labels: dict[Any, dict[Any, str]]  # by column, those that the file gives to codes
+    coded: pd.DataFrame  # True where a cell held a code for missing
     design: str
     seed: int
     n_resamples: int | None = None
@@ -24,7 +37,10 @@ class Request:
     pair: Any = None
     levels: tuple[Any, ...] = ()
     reference: Any = None
+    kind: str | None = None
     event: Any = None
+    empty_means_no: bool | None = None
+    keep_values: tuple[Any, ...] = ()
     predictors: tuple[Any, ...] = ()
     categories: tuple[Any, ...] = ()
     cluster: Any = None
@@ -48,24 +64,53 @@ class Answer:
     low: float
     high: float
     p: float | None = None
+    method: str = "resampling"  # or the name of the formula that gave the interval
+
+    @classmethod
+    def each(cls, result: Any, p: Any = None, **options: Any) -> list["Answer"]:
+        """From a bootstrap, an answer for each entry. The options are those of its interval."""
+        table = result.to_frame(**options)
+        methods = [
+            cls.method if uses_resamples(method) else NAMES[method][0] for method in table["method"]
+        ]
+        p_values = [None] * len(table) if p is None else np.atleast_1d(p).tolist()
+        return list(map(cls, table["estimate"], table["low"], table["high"], p_values, methods))
 
     @classmethod
     def of(cls, result: Any, p: float | None = None, level: float = 0.95) -> "Answer":
-        """From a bootstrap of one number."""
-        low, high = result.interval(confidence_level=level)
-        return cls(result.estimate, low, high, p)
+        return cls.each(result, p, confidence_level=level)[0]
+
+    def by(self, method: str) -> "Answer":
+        return replace(self, method=method)
+
+    def exponentiated(self) -> "Answer":
+        estimate, low, high = np.exp([self.estimate, self.low, self.high])
+        return replace(self, estimate=estimate, low=low, high=high)
+
+    def within(self, lowest: float, highest: float) -> "Answer":
+        return replace(self, low=max(self.low, lowest), high=min(self.high, highest))
 
 
 @dataclass(frozen=True)
 class Finding:
     quantity: str
-    resampling: Answer
+    resampling: Answer | None
     parametric: Answer | None = None
+
+    @classmethod
+    def beside(cls, quantity: str, answer: Answer, by_t: Answer, study: "Study") -> "Finding":
+        """Where risks have a published interval, a t interval adds nothing, and is often wrong."""
+        is_needless = study.event is not None and answer.method != Answer.method
+        return cls(quantity, answer, None if is_needless else by_t)
 
     @property
     def answers(self) -> dict[str, Answer]:
         both = {"resampling": self.resampling, "parametric": self.parametric}
         return {method: answer for method, answer in both.items() if answer}
+
+    @property
+    def main(self) -> Answer:
+        return next(iter(self.answers.values()))
 
 
 @dataclass
@@ -81,6 +126,7 @@ class Study:
     variables: dict[str, Any] = field(default_factory=dict)
     printing: list[str] = field(default_factory=lambda: ["print(result)", "print('p:', p)"])
     event: Any = None  # of a yes/no outcome
+    is_score: bool = False
     # What the paragraph and the printout say.
     aim: str = ""
     cases: str = ""
@@ -91,14 +137,14 @@ class Study:
     overall_p: float | None = None
     formula: str = "a t test of the mean"
     cautions: list[str] = field(default_factory=list)
-    # What the figure shows.
+    # What the form asks to have confirmed, and the figure shows.
     groups: dict[str, "pd.Series[float]"] = field(default_factory=dict)
-    contrasts: list[str] = field(default_factory=list)  # between separate groups
+    contrasts: dict[str, Answer] = field(default_factory=dict)  # differences, by their names
     axis_label: str = ""
 
     def __post_init__(self) -> None:
         self.variables["table"] = self.request.table
-        exec("\n".join(IMPORTS), self.variables)
+        exec(IMPORTS, self.variables)
 
     def run(self, *lines: str) -> None:
         self.code += lines
@@ -106,6 +152,11 @@ class Study:
 
     def __getitem__(self, name: str) -> Any:
         return self.variables[name]
+
+    def n_clusters(self, index: "pd.Index[Any]") -> int:
+        """Among these of `rows`. The same label in two strata means two clusters."""
+        keys = [name for name in (self.request.strata, self.request.cluster) if name is not None]
+        return len(self["rows"].loc[index, keys].drop_duplicates())
 
     def call(self, function: str, *arguments: str, n_resamples: int | None = None) -> str:
         """The code for a call that resamples."""

@@ -1,5 +1,6 @@
 """The designs with one sample: of cases, of clusters, of pairs, or in time."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,33 +9,33 @@ from helpers.own_data import wording
 from helpers.own_data.groups import choose_levels, keep_levels
 from helpers.own_data.preparation import drop_missing, select
 from helpers.own_data.questions import counted, listed
-from helpers.own_data.request import Answer, Finding, Study
+from helpers.own_data.request import Answer, Estimation, Finding, Study
 
 
-def one_sample(study: Study) -> None:
+def one_sample(study: Study) -> Estimation:
     _one_column(study)
-    _estimate(study, *cluster_scheme(study, "the cases"))
+    return partial(_estimate, study, _cluster_scheme(study))
 
 
-def series(study: Study) -> None:
+def series(study: Study) -> Estimation:
     request = study.request
     _one_column(study)
     n = len(study["y"])
     length = request.block_length or max(1, min(round(2 * n ** (1 / 3)), n // 4))
-    _estimate(study, f"scheme=hp.CircularBlocks({length})", f"circular blocks of {length} rows")
     study.formula += " that ignores the dependence"
     study.cautions.append("The rows must be in time order, with no trend. Try other block lengths.")
     if np.ptp(np.flatnonzero(request.table[request.outcome].notna())) >= n:
         study.cautions.append("Leaving out missing rows has joined parts that were apart in time.")
+    return partial(_estimate, study, f"scheme=hp.CircularBlocks({length})")
 
 
-def pairs_in_columns(study: Study) -> None:
+def pairs_in_columns(study: Study) -> Estimation:
     request = study.request
     select(study, outcomes=[request.outcome, request.second])
-    _compare_pairs(study, request.second, request.outcome)
+    return _prepare_pairs(study, request.second, request.outcome)
 
 
-def pairs_in_rows(study: Study) -> None:
+def pairs_in_rows(study: Study) -> Estimation:
     request = study.request
     select(study, outcomes=[request.outcome])
     levels = choose_levels(study, request.group, exactly_two=True)
@@ -60,14 +61,22 @@ def pairs_in_rows(study: Study) -> None:
             f"clusters = rows.groupby({request.pair!r})[{request.cluster!r}].first()",
             f"rows = rows.pivot({shape}).join(clusters)",
         )
-    _compare_pairs(study, levels[0], levels[1], request.outcome)
+    return _prepare_pairs(study, levels[0], levels[1], request.outcome)
 
 
-def association(study: Study) -> None:
+def association(study: Study) -> Estimation:
     request = study.request
     select(study, numbers=[request.outcome, request.second])
     drop_missing(study)
-    scheme, resampled = cluster_scheme(study, "the pairs")
+    study.groups = {str(name): study["rows"][name] for name in (request.outcome, request.second)}
+    study.descriptions = {name: wording.describe(study, y) for name, y in study.groups.items()}
+    study.cases = counted(len(study["rows"]), "pair")
+    return partial(_correlate, study)
+
+
+def _correlate(study: Study) -> None:
+    request = study.request
+    scheme = _cluster_scheme(study)
     bootstrap = study.call(
         "bootstrap", "first, second", "statistic=hp.correlation", "paired=True", scheme
     )
@@ -76,36 +85,29 @@ def association(study: Study) -> None:
         f"second = rows[{request.second!r}]",
         f"result = {bootstrap}",
     )
-    wording.say_intervals(study, resampled)
+    wording.say(study, study["result"].methods())
     if scheme:
-        test_by_interval(study)
+        _test_by_interval(study)
     else:
         _permute(study, "first, second, scheme='pairings'")
-        wording.say_test(study, "a studentized permutation test that breaks up the pairs")
     study.run("usual = stats.pearsonr(first, second)")
     usual = study["usual"]
     low, high = usual.confidence_interval()
     study.aim = f"correlation of {request.outcome} and {request.second}"
-    study.cases = counted(len(study["rows"]), "pair")
-    study.formula = "Pearson's test and Fisher's z interval" + ", ignoring the clusters" * bool(
-        scheme
-    )
+    study.formula = "Pearson's test and Fisher's z interval"
+    study.formula += ", ignoring the clusters" * bool(scheme)
     parametric = Answer(usual.statistic, low, high, usual.pvalue)
     study.findings.append(Finding(study.aim, _answer(study), parametric))
-    for name in (request.outcome, request.second):
-        study.descriptions[name] = wording.describe(study, study["rows"][name])
 
 
-def cluster_scheme(study: Study, otherwise: str) -> tuple[str, str]:
-    """The bootstrap's scheme as code, and what it resamples."""
-    if study.request.cluster is None:
-        return "", otherwise
-    return f"scheme=hp.Clusters(rows[{study.request.cluster!r}])", "whole clusters"
+def _cluster_scheme(study: Study) -> str:
+    cluster = study.request.cluster
+    return "" if cluster is None else f"scheme=hp.Clusters(rows[{cluster!r}])"
 
 
-def test_by_interval(study: Study) -> None:
+def _test_by_interval(study: Study) -> None:
     study.run(f"p = result.pvalue({study.request.null or 0!r})")
-    wording.say_test(study)
+    wording.say_inverted(study)
 
 
 def _one_column(study: Study) -> None:
@@ -121,49 +123,49 @@ def _one_column(study: Study) -> None:
     study.descriptions[title] = wording.describe(study, study["y"])
 
 
-def _estimate(study: Study, scheme: str, resampled: str) -> None:
+def _estimate(study: Study, scheme: str) -> None:
     statistic = f"statistic=np.{study.request.statistic}"
     study.run(f"result = {study.call('bootstrap', 'y', statistic, scheme)}")
-    wording.say_intervals(study, resampled)
+    wording.say(study, study["result"].methods())
     if study.request.null is None:
         study.run("p = None  # no value to test against was given")
     else:
-        test_by_interval(study)
-    study.findings.append(Finding(study.aim, _answer(study), _t_test(study)))
+        _test_by_interval(study)
+    study.findings.append(Finding.beside(study.aim, _answer(study), _t_test(study), study))
 
 
-def _compare_pairs(study: Study, later: Any, earlier: Any, outcome: Any = None) -> None:
-    request = study.request
+def _prepare_pairs(study: Study, later: Any, earlier: Any, outcome: Any = None) -> Estimation:
     drop_missing(study, "pair")
     study.run(f"second = rows[{later!r}]", f"first = rows[{earlier!r}]", "y = second - first")
-    scheme, resampled = cluster_scheme(study, "the pairs")
-    samples = "y, statistic=np.median"
-    if request.statistic == "mean":
-        samples = "second, first, statistic=hp.mean_difference, paired=True"
-    study.run(f"result = {study.call('bootstrap', samples, scheme)}")
-    wording.say_intervals(study, resampled)
-    if request.statistic == "median" or request.null or scheme:
-        test_by_interval(study)
-    else:
-        _permute(study, "second, first, paired=True")
-        wording.say_test(study, "a permutation test that flips the signs of the differences")
-
     later_name, earlier_name = map(wording.label, (later, earlier))
     contrast = f"({later_name} minus {earlier_name})"
     study.groups = {earlier_name: study["first"], later_name: study["second"]}
     study.descriptions = {name: wording.describe(study, y) for name, y in study.groups.items()}
     study.axis_label = "outcome" if outcome is None else str(outcome)
     study.cases = counted(len(study["y"]), "pair")
-    study.aim = (
-        f"{request.statistic} difference{'' if outcome is None else f' in {outcome}'} {contrast}"
-    )
+    of_what = "" if outcome is None else f" in {outcome}"
+    study.aim = f"{study.request.statistic} difference{of_what} {contrast}"
     if study.event is not None:
-        event = wording.event(study, study.axis_label)
-        study.aim = f"risk difference for {event} {contrast}"
+        study.aim = f"risk difference for {wording.event(study, study.axis_label)} {contrast}"
+    return partial(_compare_pairs, study, later_name, earlier_name)
+
+
+def _compare_pairs(study: Study, later: str, earlier: str) -> None:
+    request = study.request
+    scheme = _cluster_scheme(study)
+    samples = "y, statistic=np.median"
+    if request.statistic == "mean":
+        samples = "second, first, statistic=hp.mean_difference, paired=True"
+    study.run(f"result = {study.call('bootstrap', samples, scheme)}")
+    wording.say(study, study["result"].methods())
+    if request.statistic == "median" or request.null or scheme:
+        _test_by_interval(study)
+    else:
+        _permute(study, "second, first, paired=True")
     study.formula = "a paired t test of the mean"
-    study.findings.append(Finding(study.aim, _answer(study), _t_test(study)))
+    study.findings.append(Finding.beside(study.aim, _answer(study), _t_test(study), study))
     if study.event is not None:
-        _add_paired_ratio(study, later_name, earlier_name)
+        _add_paired_ratio(study, later, earlier)
 
 
 def _add_paired_ratio(study: Study, later: str, earlier: str) -> None:
@@ -172,21 +174,21 @@ def _add_paired_ratio(study: Study, later: str, earlier: str) -> None:
         f"{(study['y'] < 0).sum():,} in {earlier} only"
     )
     has_events = [study[name].any() for name in ("first", "second")]
-    scheme, resampled = cluster_scheme(study, "")
+    scheme = _cluster_scheme(study)
     if not (all if scheme else any)(has_events):
         study.cautions.append("No risk ratio is given, because a column has no events.")
         return
     samples = "second, first, statistic=hp.risk_ratio, paired=True"
     study.run(f"ratio = {study.call('bootstrap', samples, scheme)}")
     answer = Answer.of(study["ratio"])
-    name = wording.interval_name(study["ratio"], resampled)
-    study.methods.append(f"Risk ratios have {name}.")
+    wording.say(study, study["ratio"].methods(), "the risk ratio")
     study.printing.append("print(ratio)")
     study.findings.append(Finding(f"risk ratio ({later} over {earlier})", answer))
 
 
 def _permute(study: Study, arguments: str) -> None:
     study.run(f"test = {study.call('permutation_test', arguments)}", "p = test.pvalue")
+    wording.say_test(study)
 
 
 def _answer(study: Study) -> Answer:

@@ -1,55 +1,52 @@
 """Numbers and methods in the words of a paper."""
 
+import re
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
 from helpers.core import report
-from helpers.intervals.formulas import NAMES, uses_resamples
 from helpers.own_data.questions import counted, listed
 from helpers.own_data.request import Answer, Study
 
 
-def interval_name(result: Any, resampled: str, **options: Any) -> str:
-    """As in "studentized bootstrap intervals, from 10,000 resamples of the pairs"."""
-    methods = list(result.to_frame(**options)["method"])
-    name = report.listed([NAMES[method][0] for method in methods])
-    if "design effect" in result.methods(**options):
-        return f"{name} intervals, with a design effect for the clusters"
-    if not any(map(uses_resamples, methods)):
-        return f"{name} intervals"
-    return f"{name} intervals, from {result.n_resamples:,} resamples of {resampled}"
+def say(study: Study, methods: str, subject: str = "", entries: Sequence[str] = ()) -> None:
+    """Add what a result's `methods()` said. `entries` names those of a vector."""
+    text = methods.removesuffix(report.software()).strip()
+    if len(entries) > 1:
+        text = re.sub(r"(?<=[ ])entry (\d+)", lambda match: entries[int(match[1])], text)
+    study.methods.append(f"For {subject}, {text[0].lower()}{text[1:]}" if subject else text)
 
 
-def say_intervals(study: Study, resampled: str) -> None:
-    name = interval_name(study["result"], resampled)
-    study.methods.append(f"The 95% confidence intervals (CI) are {name}.")
+def say_test(study: Study) -> None:
+    say(study, study["test"].methods())
+    if null := study.request.null:
+        study.methods.append(f"It tested a difference of {null:g}, which was first subtracted.")
 
 
-def say_test(study: Study, test: str | None = None) -> None:
-    """`test` describes the permutation test. With none, the p-value is the interval's."""
-    how = "inverting the confidence interval"
-    if test:
-        count = f"{len(study['test'].replicates):,} random permutations"
-        how = f"{test} ({'exact' if study['test'].exact else count})"
-        if "interval" in study["test"].methods():
-            how += ", or from inverting the confidence interval if that gave the larger tail"
-    null = study.request.null or 0
-    study.methods.append(f"Two-sided p-values, for a null value of {null:g}, came from {how}.")
+def say_inverted(study: Study) -> None:
+    study.methods.append(
+        f"Two-sided p-values, for a null value of {study.request.null or 0:g}, came from inverting "
+        "the confidence interval."
+    )
 
 
 def describe(study: Study, values: "pd.Series[float]") -> str:
     """A group's size and summary."""
     if study.event is not None:
         return f"{int(values.sum()):,} of {len(values):,} ({100 * values.mean():.1f}%)"
-    if study.request.statistic == "median":
+    parts = [f"n = {len(values):,}"]
+    if study.request.statistic == "mean":
+        precision = min(1, values.std() / 30)
+        mean, sd = (report.rounded(value, precision) for value in (values.mean(), values.std()))
+        parts.append(f"mean {mean} (SD {sd})")
+    if study.request.statistic == "median" or study.is_score:
         quartiles = values.quantile([0.25, 0.5, 0.75])
         precision = min(1, (quartiles.max() - quartiles.min()) / 100)
         low, middle, high = (report.rounded(value, precision) for value in quartiles)
-        return f"n = {len(values):,}, median {middle} (IQR {low} to {high})"
-    precision = min(1, values.std() / 30)
-    mean, sd = (report.rounded(value, precision) for value in (values.mean(), values.std()))
-    return f"n = {len(values):,}, mean {mean} (SD {sd})"
+        parts.append(f"median {middle} (IQR {low} to {high})")
+    return ", ".join(parts)
 
 
 def measure(study: Study, name: Any) -> str:
@@ -90,18 +87,23 @@ def _width(answer: Answer) -> float:
     return min(answer.high - answer.low, 4 * shorter) if shorter else answer.high - answer.low
 
 
+def cases(study: Study) -> str:
+    if (cluster := study.request.cluster) is None:
+        return study.cases
+    clusters = counted(study.n_clusters(study["rows"].index), "cluster")
+    return f"{study.cases} in {clusters} ({cluster})"
+
+
 def paragraph(study: Study) -> str:
-    cases = study.cases
-    if (cluster := study.request.cluster) is not None:
-        cases += f" in {counted(study['rows'][cluster].nunique(), 'cluster')} ({cluster})"
+    source = cases(study)
     if study.exclusions:
-        cases += f", after excluding {listed(study.exclusions)}"
-    sentences = [f"We estimated the {study.aim}, from {cases}.", *study.methods]
-    sentences.append(f"The random seed was {study.request.seed}.")
+        source += f", after excluding {listed(study.exclusions)}"
+    sentences = [f"We estimated the {study.aim}, from {source}.", *study.methods]
+    sentences.append(f"{report.software()[:-1]}, with the random seed {study.request.seed}.")
     sentences += [f"For {name}: {text}." for name, text in study.descriptions.items()]
     if study.overall_p is not None:
         sentences.append(f"The overall test of no difference gave {p_value(study.overall_p)}.")
     for finding in study.findings:
-        estimate, details = in_words(finding.resampling, finding.parametric)
+        estimate, details = in_words(finding.main, finding.parametric)
         sentences.append(f"The {finding.quantity} was {estimate} ({'; '.join(details)}).")
     return " ".join(sentences)

@@ -9,10 +9,11 @@ import numpy as np
 
 from helpers._fast.permutation import random_members
 from helpers.core.arguments import Floats, Rows
-from helpers.core.batches import batches, evaluate
+from helpers.core.batches import batches, batches_with_progress, evaluate
 from helpers.core.statistic import Statistic
 from helpers.core.ties import tie_tolerance
 from helpers.intervals import known
+from helpers.intervals.comparisons import of_shuffles
 from helpers.permutation.arrangements import Arrangements, Labels
 from helpers.permutation.exact_tails import exact_tails
 from helpers.permutation.p_values import Tails, count_tails
@@ -32,6 +33,11 @@ def rearranged(
     workers: int,
 ) -> Floats:
     """The whole method, as in lesson 5. `choose` gives the next so many arrangements."""
+    if isinstance(arrangements, Allocations) and (
+        of_rows := of_shuffles(statistic, arrangements.column, arrangements.units)
+    ):
+        sizes = map(len, batches_with_progress(total, statistic.samples.n_cells))
+        return np.concatenate([of_rows(arrangements.giving_rows(choose(size))) for size in sizes])
     every_batch = batches(total, statistic.samples.n_cells)
     shuffled = (arrangements.apply(choose(len(batch))) for batch in every_batch)
     return evaluate(statistic, shuffled, total, workers)

@@ -89,10 +89,14 @@ class Allocations(Arrangements):
         givers[:, self.units.by_stratum] = order
         return givers
 
+    def giving_rows(self, arrangements: Rows) -> Rows:
+        """For each row, one whose value of the column it receives."""
+        return self._first_row[arrangements][:, self.units.of_row]
+
     def apply(self, arrangements: Rows) -> list[Batch]:
         table = self.samples.table
         values = table[self.column].array
-        rows = self._first_row[arrangements][:, self.units.of_row]
+        rows = self.giving_rows(arrangements)
         return [[with_column(table, self.column, values.take(own)) for own in rows]]
 
     def mirrored(self, arrangements: Rows) -> list[Batch]:

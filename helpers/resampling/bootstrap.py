@@ -8,12 +8,12 @@ from typing import TypeVar
 import numpy as np
 
 from helpers.core.arguments import MAX_WORKERS, Floats, Seed, count, generator
-from helpers.core.batches import batches, evaluate
+from helpers.core.batches import batches, batches_with_progress, evaluate
 from helpers.core.calling import Function
 from helpers.core.inputs import check_samples
 from helpers.core.samples import Data, Samples
 from helpers.core.statistic import Statistic
-from helpers.intervals import known
+from helpers.intervals import comparisons, known
 from helpers.intervals.recognising import recognise
 from helpers.resampling.jackknife import by_stratum
 from helpers.resampling.result import BootstrapResult
@@ -108,8 +108,12 @@ def bootstrap(
 def _by_faster_route(
     statistic: Statistic, scheme: Scheme, n_resamples: int, rng: np.random.Generator
 ) -> tuple[Floats | None, Floats | None]:
-    """For plain cases and a function that is known by name: the replicates, and their errors."""
+    """For a function that is known by name: the replicates, and their errors."""
     data = statistic.samples
+    if scheme.draws_units and (of_rows := comparisons.of_resamples(statistic)):
+        draw_rows = scheme.row_sampler(data)
+        every_batch = batches_with_progress(n_resamples, data.n_cells)
+        return np.concatenate([of_rows(draw_rows(len(b), rng)[0]) for b in every_batch]), None
     named = known.by_name(statistic) if scheme.draws_units and not scheme.labels else None
     if named and named.fast_resamples:
         return named.fast_resamples(data.arrays, n_resamples, rng)[:, None], None

@@ -15,6 +15,7 @@ from helpers.core.samples import Data, Samples
 from helpers.core.statistic import Statistic
 from helpers.core.ties import amplification, n_distinct, tie_tolerance
 from helpers.core.units import Units
+from helpers.intervals.comparisons import of_resamples
 from helpers.intervals.known import by_name
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ def leave_out(statistic: Statistic, samples: Samples, units: Units, workers: int
         shortened = ([_without(x, batch) for x in samples.arrays] for batch in every_batch)
         return evaluate(statistic, shortened, len(units), workers)
     remaining = (units.remaining_rows(remain) for remain in units.left_out(samples.n_cells))
+    if of_rows := of_resamples(statistic):
+        return np.concatenate([of_rows(rows) for (rows,) in remaining])
     return evaluate(statistic, map(samples.take, remaining), len(units), workers)
 
 

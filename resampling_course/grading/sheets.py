@@ -14,29 +14,23 @@ FORMULA_START = re.compile(r"^(?=\s*[-=+@]|[\t\r])|(?<=[;\t\r\n])(?= *(?:[=+@]|-
 
 def read_sheet(path: Path) -> tuple[list[list[str]], str]:
     """The cells as text, and their separator."""
-    import chardet
     import pandas as pd
+
+    from helpers.own_data.reading.text import read_rows
 
     if not path.is_file():
         raise ValueError(f"There is no file {path}.")
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path} is over {MAX_BYTES // 10**6} MB, too large for a class's table.")
+    if path.suffix.lower() not in WORKBOOKS:
+        return read_rows(path)
     try:
-        if path.suffix.lower() in WORKBOOKS:
-            table = pd.read_excel(path, engine="calamine", header=None, dtype=str, na_filter=False)
-            return table.to_numpy().tolist(), ","
-        content = path.read_bytes()
-        encoding = chardet.detect(content, max_bytes=MAX_BYTES)["encoding"]
-        text = content.decode(encoding or "utf-8").removeprefix("\ufeff")
-        # Only the headings tell the separator: an answer may hold more commas than a row has cells.
-        heading = re.search(r"(?m)^.*[,;\t].*", re.sub(r'"[^"]*"', "", text))
-        separator = max(",;\t", key=heading[0].count) if heading else ","
-        lines = io.StringIO(text, newline="")
-        return list(csv.reader(lines, delimiter=separator)), separator
-    except Exception as error:  # each reader has errors of its own
+        table = pd.read_excel(path, engine="calamine", header=None, dtype=str, na_filter=False)
+    except Exception as error:  # each format has errors of its own
         raise ValueError(
             f"{path} can't be read as a table ({error}). Save it as 'CSV UTF-8'."
         ) from None
+    return table.to_numpy().tolist(), ","
 
 
 def csv_bytes(rows: Iterable[Sequence[str]], separator: str = ",") -> bytes:

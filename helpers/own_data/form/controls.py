@@ -2,15 +2,17 @@
 
 import itertools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
 
 from helpers.own_data.questions import compact
-from helpers.own_data.reading.values import as_number
+from helpers.own_data.reading.values import readings
+from helpers.own_data.wording import label
 
-WIDE = {"style": {"description_width": "12em"}, "layout": {"width": "38em", "max_width": "98%"}}
+WIDE = {"style": {"description_width": "16em"}, "layout": {"width": "42em", "max_width": "98%"}}
 
 
 class Control:
@@ -37,8 +39,28 @@ class Control:
         self.widget.layout.display = None if shown else "none"
 
 
+class Quiet:
+    """Inside `with`, the form changes its own controls without reacting to each change."""
+
+    depth = 0
+
+    def __enter__(self) -> None:
+        self.depth += 1
+
+    def __exit__(self, *_: object) -> None:
+        self.depth -= 1
+
+    def watch(self, controls: Iterable[Control], react: Callable[[Control], None]) -> None:
+        for control in controls:
+            control.widget.observe(partial(self._react, react, control), "value")
+
+    def _react(self, react: Callable[[Control], None], control: Control, _: object) -> None:
+        if not self.depth:
+            react(control)
+
+
 class Menu(Control):
-    """The first option is the default."""
+    """The first option is the default. A choice outlasts a change in the other options."""
 
     def __init__(self, label: str, options: dict[str, Any] | None = None) -> None:
         super().__init__(widgets.Dropdown(description=label, **WIDE))
@@ -46,11 +68,19 @@ class Menu(Control):
 
     def offer(self, options: dict[str, Any], default: int = 0) -> None:
         if self.widget.options != tuple(options.items()):
+            values = list(options.values())
+            stays = self.value is not None and self.value in values and not default
+            place = values.index(self.value) if stays else default
             self.widget.options = tuple(options.items())
-            self.widget.index = min(default, len(options) - 1)
+            self.widget.index = place
 
     def clear(self) -> None:
         self.widget.index = 0
+
+
+def choices(labels: Iterable[Any], blank: str = "") -> dict[str, Any]:
+    """A menu's options, the first of which is no answer."""
+    return {blank: None} | {label(each): each for each in labels}
 
 
 class Ticks(Control):
@@ -106,10 +136,10 @@ def whole_number(typed: str) -> int:
 
 
 def number(typed: str) -> float:
-    readings = [float(found) for point in ".," if (found := as_number(typed, point))]
-    if not readings or (len(set(readings)) > 1 and "," in typed):
+    values = readings(typed)
+    if not values or (len(set(values)) > 1 and "," in typed):
         raise ValueError("a number, with a decimal point and no thousands separator")
-    return readings[0]
+    return values[0]
 
 
 def row_numbers(typed: str) -> Sequence[int]:
@@ -152,24 +182,16 @@ def codes(typed: str) -> list[Any]:
     return entries
 
 
-def write_codes(entries: Sequence[Any]) -> str:
-    return "; ".join(" = ".join(each) if isinstance(each, tuple) else each for each in entries)
-
-
 def reading_controls() -> dict[str, Control]:
-    """By the names of `read_table`'s arguments."""
+    """By the names of `read_table`'s arguments. The others come up only as answers."""
     marks = {"automatic": None, ",": ",", ";": ";", "|": "|", "tab": "\t", "space": " "}
-    lacks = {"ask me": None, "the first column's name": True, "the last column's name": False}
     return {
-        "missing": Box("Codes for missing", "such as 999; lost; age = 99", codes, write_codes),
+        "sheet": Menu("Sheet"),
+        "missing": Box("Codes for missing", "such as 999; lost; age = 99", codes),
         "skip_rows": Box("Rows to leave out", "such as 5, 48-52", row_numbers, write_rows),
-        "keep_rows": Box("Rows to keep", "that would be asked about", row_numbers, write_rows),
         "header": Box("Header row", "such as 3, or 3+4, or none", header, write_header),
-        "sheet": Box("Sheet"),
         "decimal": Menu("Decimal mark", {"automatic": None, "point": ".", "comma": ","}),
         "delimiter": Menu("Between columns", marks),
-        "keep_labels": Box("Labels, not missing", "such as NA", codes, write_codes),
-        "row_names": Menu("A short header lacks", lacks),
         "value_labels": Menu(
             "SPSS, Stata, SAS", {"read the labels": None, "read the codes": False}
         ),
@@ -179,11 +201,12 @@ def reading_controls() -> dict[str, Control]:
 
 def role_controls() -> dict[str, Control]:
     """By the names of `analyse`'s arguments, except that `levels` takes two menus."""
-    repeats = {"ask me": None, "treat every row as a separate case": True}
+    kinds = {"": None, "a measurement": "measurement", "a score": "score", "yes or no": "yes/no"}
     return {
         "outcome": Menu("Outcome"),
         "second": Menu("Second column"),
         "columns": Ticks("Groups' columns"),
+        "kind": Menu("The outcome is", kinds),
         "event": Menu("The event is"),
         "group": Menu("Groups are in"),
         "pair": Menu("Pairs are named in"),
@@ -192,9 +215,11 @@ def role_controls() -> dict[str, Control]:
         "predictors": Ticks("Predictors"),
         "categories": Ticks("Coded categories"),
         "reference": Menu("Reference group"),
+        "independent": Menu(
+            "Is each row a different person?", {"": None, "yes": True, "no": False}
+        ),
         "cluster": Menu("Clusters are in"),
         "strata": Menu("Strata are in"),
-        "independent": Menu("If an identifier repeats", repeats),
         "block_length": Box("Block length", "automatic", whole_number),
         "statistic": Menu("Statistic", {"mean, or proportion": None, "median": "median"}),
         "null": Box("Test against", "optional; 0 for a difference", number),

@@ -1,27 +1,28 @@
-"""The form itself: what it shows when, and what its buttons do."""
+"""The form: read a file, describe the study, confirm what will be analysed, and analyse it."""
 
-import contextlib
-import re
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
-import pandas as pd
 from IPython.display import display
 
-from helpers.own_data.analysis import Analysis, analyse
+from helpers.own_data.analysis import Analysis, prepare
 from helpers.own_data.designs import DESIGNS, Layout
 from helpers.own_data.form import pages
-from helpers.own_data.form.controls import Box, Control, Menu, reading_controls, role_controls
-from helpers.own_data.form.upload import Upload
-from helpers.own_data.preparation import distinct
-from helpers.own_data.questions import Question
-from helpers.own_data.reading.table import read_file
+from helpers.own_data.form.controls import Menu, Quiet, choices, role_controls
+from helpers.own_data.form.file_step import FileStep
+from helpers.own_data.form.panel import Panel, button
+from helpers.own_data.identifiers import doubt_about_repeats
+from helpers.own_data.outcomes import distinct
+from helpers.own_data.request import Estimation, Study
 from helpers.teaching.style import set_up
 
 MAX_LEVELS = 50
-NO_FILE = "Upload a file, or type its name and press Enter."
+NO_DEFAULT = ("kind", "event", "independent")
+REPEATS = (
+    "Name the column that says whose each row is, under `cluster`, and choose the design "
+    "'clusters' if that box isn't shown. If the rows are a before and an after, choose 'pairs'."
+)
 
 
 def analysis_form(path: str = "") -> None:
@@ -30,143 +31,95 @@ def analysis_form(path: str = "") -> None:
     display(Form(path))
 
 
-class Panel(widgets.VBox):  # type: ignore[misc]
-    """A place for a page, or for an error with a button for each way to settle it."""
-
-    def __init__(self) -> None:
-        self.page = widgets.HTML()
-        self.buttons = widgets.Box(layout={"flex_flow": "row wrap"})
-        super().__init__([self.page, self.buttons])
-
-    def show(self, page: str, buttons: tuple[Any, ...] = ()) -> None:
-        self.page.value = page
-        self.buttons.children = buttons
-
-
 class Form(widgets.VBox):  # type: ignore[misc]
     def __init__(self, path: str = "") -> None:
-        self.table = pd.DataFrame()
         self.analysis: Analysis | None = None
-        self._is_updating = False
-        self.file = Box("File name", parse=lambda typed: typed.strip('"'))  # as Windows copies it
-        self.upload = Upload(
-            on_start=lambda: self.file.set(""),
-            on_saved=lambda saved: self.file.set(saved.as_posix()),
-            on_error=lambda error: self._explain(error, self.preview),
-        )
-        self.reading = reading_controls()
+        self._answers: dict[str, Any] = {}  # those that no control can hold
+        self._quiet = Quiet()
+        self.file = FileStep(on_new_table=self._clear, on_read=self._refresh)
         self.design = Menu("Design", {name: name for name in DESIGNS})
         self.arrangement = Menu("The file has")
         self.roles: dict[str, Any] = role_controls()
-        self.run = widgets.Button(description="Analyse", button_style="primary")
-        self.preview = Panel()
-        self.report = Panel()
-        missing, skip_rows, *others = (control.widget for control in self.reading.values())
+        self.check = button("Check", self._confirm, button_style="primary")
+        named = self.file.controls | self.roles | {"levels": self.roles["first_level"]}
+        self.confirmation = Panel(named)
+        self.report = Panel(named)
+        study = [self.design, self.arrangement, *self.roles.values()]
         super().__init__(
             [
                 widgets.HTML("<h4>1. Read the file</h4>"),
-                self.upload,
-                self.file.widget,
-                self.preview,
-                missing,
-                skip_rows,
-                widgets.Accordion([widgets.VBox(others)], titles=["More reading settings"]),
+                self.file,
                 widgets.HTML("<h4>2. Describe the study</h4>"),
-                self.design.widget,
-                self.arrangement.widget,
-                *(control.widget for control in self.roles.values()),
-                self.run,
+                *(control.widget for control in study),
+                widgets.HTML("<h4>3. Confirm, and analyse</h4>"),
+                self.check,
+                self.confirmation,
                 self.report,
             ]
         )
-        self.file.set(path)
-        self._start_afresh()
-        self._connect()
+        self._quiet.watch(study, self._reconsider)
+        self.file.choose(path)
 
     def __repr__(self) -> str:
         return "The analysis form. Run this cell in JupyterLab to use it."
 
-    def _connect(self) -> None:
-        def on_change(controls: Iterable[Control], react: Callable[[], None]) -> None:
-            for control in controls:
-                control.widget.observe(lambda _: None if self._is_updating else react(), "value")
-
-        on_change([self.file], self._start_afresh)
-        on_change(self.reading.values(), self._read)
-        on_change([self.design, self.arrangement, *self.roles.values()], self._refresh)
-        self.run.on_click(lambda _: self._analyse())
-
-    @contextlib.contextmanager
-    def _updating(self) -> Iterator[None]:
-        """The form changes its own controls without reacting to each change."""
-        self._is_updating = True
-        try:
-            yield
-        finally:
-            self._is_updating = False
-
-    def _start_afresh(self) -> None:
-        """Nothing that was chosen for one file may touch the next."""
-        with self._updating():
-            for control in (*self.reading.values(), self.design, *self.roles.values()):
+    def _clear(self) -> None:
+        self._answers = {}
+        with self._quiet:
+            for control in (self.design, *self.roles.values()):
                 control.clear()
-        self._read()
 
-    def _read(self) -> None:
-        self.table = pd.DataFrame()
-        self.report.show("")
-        self.preview.show("Reading…" if self.file.value else NO_FILE)
-        try:
-            if self.file.value:
-                reading = read_file(self.file.value, **self._reading_options())
-                self.table = reading.table
-                self.preview.show(pages.preview(Path(self.file.value).name, reading))
-        except Exception as error:  # a callback's error would otherwise vanish into a log
-            self._explain(error, self.preview)
+    def _reconsider(self, changed: Any) -> None:
+        """What was said of one outcome doesn't hold for another."""
+        self._answers = {}
+        if changed in (self.roles[role] for role in ("outcome", "second", "columns")):
+            with self._quiet:
+                self.roles["kind"].clear()
+                self.roles["event"].clear()
         self._refresh()
-
-    def _reading_options(self) -> dict[str, Any]:
-        options = {name: control.value for name, control in self.reading.items()}
-        return {name: value for name, value in options.items() if value is not None}
 
     def _refresh(self) -> None:
         """Fit the menus to the choices. A report never stays beside choices that didn't make it."""
         self.analysis = None
+        self.confirmation.show("")
         self.report.show("")
-        self.run.disabled = self.table.empty
-        with self._updating():
+        self.check.disabled = self.file.table.empty
+        with self._quiet:
             layouts = DESIGNS[self.design.value]
             self.arrangement.offer({layout.description: layout for layout in layouts})
             self.arrangement.show(len(layouts) > 1)
-            if not self.table.empty or not self.file.value:  # a slip in a setting loses no choice
+            # A slip in a setting loses no choice.
+            if not self.file.table.empty or not self.file.name.value:
                 self._offer_columns()
                 self._offer_labels()
+            shown = self._shown_roles()
             for role, control in self.roles.items():
-                control.show(role in self._shown_roles())
-            has_second = "second" in self._shown_roles()
-            self.roles["outcome"].widget.description = "First column" if has_second else "Outcome"
+                control.show(role in shown)
+        self.roles["outcome"].widget.description = (
+            "First column" if "second" in shown else "Outcome"
+        )
+        unit = "pair" if "pair" in shown else "row"
+        self.roles["independent"].widget.description = f"Is each {unit} a different person?"
 
     def _offer_columns(self) -> None:
         for role in ("outcome", "second", "group", "pair", "cluster", "strata"):
-            self.roles[role].offer({"": None} | {name: name for name in self.table})
+            self.roles[role].offer(choices(self.file.table))
         for role in ("columns", "predictors", "categories"):
-            self.roles[role].offer(list(self.table))
+            self.roles[role].offer(list(self.file.table))
 
     def _offer_labels(self) -> None:
+        table = self.file.table
         groups = self._labels("group") or self._chosen("columns")
-        self.roles["first_level"].offer(_options(groups) or {"": None})
-        self.roles["second_level"].offer(_options(groups) or {"": None}, default=1)
+        for place, role in enumerate(("first_level", "second_level"), start=1):
+            self.roles[role].offer(choices(groups), default=place if len(groups) == 2 else 0)
         default = "none: compare every pair"
         if self.design.value == "regression":
             default = "the first in the alphabet"
-            words = [
-                name for name in self._chosen("predictors") if self.table[name].dtype.kind == "O"
-            ]
+            words = [name for name in self._chosen("predictors") if table[name].dtype.kind == "O"]
             names = words + self._chosen("categories")
-            groups = [label for name in names for label in distinct(self.table[name])]
-        self.roles["reference"].offer({default: None} | _options(groups))
-        outcomes = self._labels("outcome", "second", "columns")
-        self.roles["event"].offer({"": None} | (_options(outcomes) if len(outcomes) == 2 else {}))
+            groups = [label for name in names for label in distinct(table[name])[:MAX_LEVELS]]
+        self.roles["reference"].offer(choices(groups, default))
+        self.roles["event"].offer(choices(self._labels("outcome", "second", "columns")))
 
     def _chosen(self, role: str) -> list[str]:
         value = self.roles[role].value if role in self.arrangement.value.roles else None
@@ -174,90 +127,84 @@ class Form(widgets.VBox):  # type: ignore[misc]
 
     def _labels(self, *roles: str) -> list[Any]:
         """In the columns with these roles, counting once those that differ only in case."""
-        names = [name for role in roles for name in self._chosen(role)]
-        labels = [label for name in names for label in distinct(self.table[name])[: MAX_LEVELS + 1]]
+        columns = [self.file.table[name] for role in roles for name in self._chosen(role)]
+        labels = [label for column in columns for label in distinct(column)[:MAX_LEVELS]]
         spellings: dict[Any, Any] = {}
         for label in labels:
             spellings.setdefault(label.casefold() if isinstance(label, str) else label, label)
-        return list(spellings.values()) if len(spellings) > 1 else list(dict.fromkeys(labels))
+        is_one_word = len(spellings) == 1 and "group" in roles
+        return list(dict.fromkeys(labels) if is_one_word else spellings.values())
 
     def _shown_roles(self) -> set[str]:
         layout: Layout = self.arrangement.value
         shown = set(layout.roles)
         if "levels" in shown and self.design.value != "several groups":
             shown = (shown | {"first_level", "second_level"}) - {"reference"}
-        if len(self.roles["event"].widget.options) == 1:
+        if self.roles["kind"].value != "yes/no":
             shown.discard("event")
-        if not self.roles["independent"].value:  # it appears once its question has been answered
-            shown.discard("independent")
         return shown & self.roles.keys()
 
-    def _analyse(self) -> None:
-        self.report.show("Working…")
-        try:
-            self.analysis = analyse(
-                self.file.value, self.design.value, reading=self._reading_options(), **self._roles()
-            )
-            self.report.show(pages.report(self.analysis, self._in_own_words(repr(self.analysis))))
-        except Exception as error:
-            self._explain(error, self.report)
-
-    def _roles(self) -> dict[str, Any]:
-        chosen = {role: self.roles[role].value for role in self._shown_roles()}
+    def _arguments(self) -> dict[str, Any]:
+        shown = self._shown_roles()
+        chosen = {role: control.value for role, control in self.roles.items() if role in shown}
         for role in self.arrangement.value.needs:
             if chosen[role] is None:
                 raise ValueError(f"Choose a column under `{role}`.")
-        if "event" in chosen and chosen["event"] is None:
-            self._ask_for_event()
+        for role in (*NO_DEFAULT, "first_level", "second_level"):
+            if role in chosen and chosen[role] is None:
+                raise ValueError(f"Choose an answer under `{role}`.")
+        if chosen.get("independent") is False and chosen.get("cluster") is None:
+            if chosen.get("strata") is None:
+                raise ValueError(REPEATS)
+            del chosen["independent"]  # each person may be a stratum, as in a crossover
         if "first_level" in chosen:
             chosen["levels"] = [chosen.pop("first_level"), chosen.pop("second_level")]
-        return {role: value for role, value in chosen.items() if value is not None}
+        given = {role: value for role, value in chosen.items() if value is not None}
+        return given | self._answers | {"reading": self.file.options}
 
-    def _ask_for_event(self) -> None:
-        labels = [label for _, label in self.roles["event"].widget.options[1:]]
-        if any(isinstance(label, str) for label in labels):
-            choices = {f"count {label!r}": {"event": label} for label in labels}
-            raise Question("The outcome has two labels. Which is the event to count?", choices)
+    def _confirm(self) -> None:
+        self.analysis = None
+        self.report.show("")
+        try:
+            study, estimation = prepare(
+                self.file.name.value, self.design.value, **self._arguments()
+            )
+            notes = list(study.cautions)
+            is_one_each = study.request.independent and study.request.cluster is None
+            if is_one_each and (doubt := doubt_about_repeats(study.request)):
+                notes.append(f"You said that each is a different person. {doubt.problem}")
+            alerts = "".join(pages.alert(self.report.in_own_words(note)) for note in notes)
+            action = {"Analyse": partial(self._analyse, study, estimation)}
+            self.confirmation.show(pages.confirmation(study) + alerts, action)
+        except Exception as error:  # a callback's error would otherwise vanish into a log
+            self.confirmation.explain(error, self._answer)
 
-    def _explain(self, error: Exception, panel: Panel) -> None:
-        is_question = isinstance(error, Question)
-        choices = error.choices if isinstance(error, Question) else {}
-        buttons = tuple(self._button(does, settings, panel) for does, settings in choices.items())
-        text = error.problem if isinstance(error, Question) else str(error)
-        panel.show(pages.alert(("" if is_question else "✗ ") + self._in_own_words(text)), buttons)
+    def _analyse(self, study: Study, estimation: Estimation) -> None:
+        if not self.confirmation.buttons.children:  # a second click, while the first was at work
+            return
+        self.confirmation.show(self.confirmation.page.value)
+        self.report.show("Working…")
+        try:
+            self.analysis = Analysis(study, estimation)
+            printed = self.report.in_own_words(repr(self.analysis))
+            self.report.show(pages.report(self.analysis, printed))
+        except Exception as error:
+            self.report.explain(error, self._answer)
 
-    def _in_own_words(self, text: str) -> str:
-        """Messages put an argument's name in backticks. Here it is a control with a label."""
-        controls = self.reading | self.roles | {"levels": self.roles["first_level"]}
-        labels = {name: f"“{control.label}”" for name, control in controls.items()}
-        return re.sub(r"`(\w+)`", lambda match: labels.get(match[1], match[0]), text)
-
-    def _button(self, does: str, settings: dict[str, Any], panel: Panel) -> Any:
-        button = widgets.Button(description=does[0].upper() + does[1:], layout={"width": "auto"})
-        if panel is self.preview:
-            button.on_click(lambda _: self._change_reading(settings))
-        else:
-            button.on_click(lambda _: self._change_study(settings))
-        return button
-
-    def _change_reading(self, settings: dict[str, Any]) -> None:
-        with self._updating():
-            for name, value in settings.items():
-                self.reading[name].set(value)
-        self._read()
-
-    def _change_study(self, settings: dict[str, Any]) -> None:
+    def _answer(self, settings: dict[str, Any]) -> None:
         roles = dict(settings)
         if "reading" in roles:
-            self._change_reading(roles.pop("reading"))
+            self.file.answer(roles.pop("reading"))
         if "design" in roles:
             self.design.set(roles.pop("design"))
             layouts = DESIGNS[self.design.value]
             self.arrangement.set(next(each for each in layouts if roles.keys() <= set(each.roles)))
-        for role, value in roles.items():
-            self.roles[role].set(value)
-        self._analyse()
-
-
-def _options(labels: list[Any]) -> dict[str, Any]:
-    return {str(label).removesuffix(".0"): label for label in labels[:MAX_LEVELS]}
+        if "event" in roles:
+            roles = {"kind": "yes/no"} | roles
+        with self._quiet:
+            for role in roles.keys() & self.roles.keys():
+                self.roles[role].set(roles.pop(role))
+        self._answers |= roles
+        self._refresh()
+        if not self.file.table.empty:
+            self._confirm()

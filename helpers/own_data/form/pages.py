@@ -5,38 +5,44 @@ from typing import Any
 
 import pandas as pd
 
+from helpers.own_data import wording
 from helpers.own_data.analysis import Analysis
-from helpers.own_data.questions import counted
+from helpers.own_data.questions import counted, listed
 from helpers.own_data.reading.table import Reading
 from helpers.own_data.reading.values import is_numeric
+from helpers.own_data.request import Study
 from helpers.teaching.showing import finish_figure
 
-END_ROWS = 4
-MOST_LEFT_OUT = 14
 MOST_LABELS = 6
 LONGEST_CELL = 80  # characters
 
 
 def preview(name: str, reading: Reading) -> str:
-    """The first and last rows, what was left out, and what each column holds."""
+    """How much was read, and what each column holds."""
     table = reading.table
     size = f"{counted(len(table), 'row')} and {counted(table.shape[1], 'column')}"
-    parts = [
-        f"<b>{size} were read from {html.escape(name)}.</b> The row numbers are the file's own.",
-        _table(_ends(table, END_ROWS)),
-    ]
-    if reading.left_out:
-        texts = {n: " | ".join(filter(None, row)) for n, row in reading.left_out.items()}
-        parts += [
-            f"<b>Left out: {counted(len(texts), 'row')}.</b>",
-            _table(_ends(pd.DataFrame({"holds": texts}), MOST_LEFT_OUT // 2)),
-        ]
-    overview = {"holds": {name: _contents(table[name]) for name in table}}
-    parts += [
-        "<b>The columns.</b>",
-        _table(pd.DataFrame(overview).assign(missing=table.isna().sum())),
-    ]
-    return "".join(parts)
+    overview = pd.DataFrame({"holds": {name: _contents(table[name]) for name in table}})
+    heading = f"<b>{size} were read from {html.escape(name)}.</b>"
+    return heading + _table(overview.assign(missing=table.isna().sum()))
+
+
+def confirmation(study: Study) -> str:
+    """What is about to be analysed."""
+    rows = {
+        name: {"size": f"{len(values):,}", "holds": _contents(values)}
+        for name, values in study.groups.items()
+    }
+    if study.event is not None:
+        event = wording.label(study.event)
+        for name in list(rows)[: 1 if study.request.design == "regression" else None]:
+            n_events = int(study.groups[name].sum())
+            rows[name]["holds"] = f"{n_events:,} with the event, {event}"
+    cases = wording.cases(study)
+    left_out = listed(study.exclusions) or "nothing"
+    return (
+        f"<b>To be analysed: {html.escape(cases)}.</b>{_table(pd.DataFrame(rows).T)}"
+        f"<b>Left out:</b> {html.escape(left_out)}."
+    )
 
 
 def report(analysis: Analysis, printed: str) -> str:
@@ -60,14 +66,7 @@ def _block(text: str) -> str:
     return f'<pre style="white-space:pre-wrap;line-height:1.4">{html.escape(text)}</pre>'
 
 
-def _ends(table: pd.DataFrame, n: int) -> pd.DataFrame:
-    if len(table) <= 2 * n + 1:
-        return table.map(_cell)
-    gap = pd.DataFrame("…", ["…"], table.columns)
-    return pd.concat([table.head(n).map(_cell), gap, table.tail(n).map(_cell)])
-
-
-def _cell(value: Any) -> str:
+def cell_text(value: Any) -> str:
     if pd.isna(value):
         return ""
     text = f"{value:.10g}" if isinstance(value, float) else str(value)
@@ -87,10 +86,10 @@ def _contents(column: "pd.Series[Any]") -> str:
     present = column.dropna()
     if present.empty:
         return "nothing"
-    if column.dtype.kind in "iuf":
-        return f"numbers from {_cell(present.min())} to {_cell(present.max())}"
+    if column.dtype.kind in "iufm":
+        return f"values from {cell_text(present.min())} to {cell_text(present.max())}"
     counts = present.astype(str).value_counts(sort=False)
-    counts.index = counts.index.map(_cell)
+    counts.index = counts.index.map(cell_text)
     if is_numeric(counts.index[:1000].tolist()):
         text = counts.index[pd.to_numeric(counts.index.to_series(), errors="coerce").isna()]
         return f"numbers, and the text {', '.join(text[:MOST_LABELS])}"

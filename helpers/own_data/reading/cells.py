@@ -1,47 +1,96 @@
-"""What every kind of file becomes first: rows of text, each with the number that its user sees."""
+"""What a sheet or a text file becomes first: a grid, with the row numbers its user sees."""
 
+import math
 import unicodedata
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from helpers.core.arguments import Floats, Rows
 
 MAX_BYTES = 500 * 10**6
-INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+MAX_CELLS = 10**7  # which take about 1 GB while they are read
+INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
+EMPTY = ("", object), (False, bool), (np.nan, float)
+BY_ROW = ("lines", "texts", "is_text", "numbers", "widths")
 
-Lines = dict[int, list[str]]
-
-
-class Stored(str):
-    """A cell that the file stores as a number, so that its point is surely a decimal point."""
+Texts: TypeAlias = NDArray[np.object_]
+Mask: TypeAlias = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
 class Cells:
-    rows: Lines  # by line number, without the empty ones
+    """A cell is in `texts`, or in `numbers` if it is known to be one, or else it is empty."""
+
+    lines: Rows
+    texts: Texts
+    is_text: Mask
+    numbers: Floats
+    widths: Rows  # how many fields each line has
     delimiter: str | None = None  # None unless the file is text
-    quotes_first_field: bool = False  # on every line, as R does
-    hidden: frozenset[int] = frozenset()
+    quoted: str = ""  # the text of such a file, if it has any quotation marks
+    hidden: Sequence[int] = ()
+
+    @classmethod
+    def empty(cls, lines: Rows, width: int, **more: Any) -> "Cells":
+        shape = len(lines), width
+        texts, is_text, numbers = (np.full(shape, x, kind, "F") for x, kind in EMPTY)
+        return cls(lines, texts, is_text, numbers, np.full(len(lines), width), **more)
 
     @property
     def unit(self) -> str:
         return "line" if self.delimiter else "row"
 
+    @property
+    def is_filled(self) -> Mask:
+        return self.is_text | ~np.isnan(self.numbers)
+
+    def filled(self, axis: int) -> Mask:
+        """Which columns hold anything, for axis 0, or which rows, for axis 1."""
+        return np.asarray(self.is_filled.any(axis=axis))
+
+    def only(self, rows: Mask) -> "Cells":
+        start = int(rows.argmax()) if len(rows) else 0
+        unbroken = slice(start, start + int(rows.sum()))  # which needs no copy
+        chosen = unbroken if rows[unbroken].all() else rows
+        return replace(self, **{name: getattr(self, name)[chosen] for name in BY_ROW})
+
+    def row(self, line: int) -> list[str]:
+        place = self.lines.searchsorted(line)
+        cells = zip(self.texts[place].tolist(), self.numbers[place].tolist(), strict=True)
+        return [text if math.isnan(number) else spelt(number) for text, number in cells]
+
     def quote(self, line: int) -> str:
         """As in "row 49 (Mean | Drug | 129.8)"."""
-        filled = [cell[:40] for cell in self.rows[line] if cell]
+        filled = [cell[:40] for cell in self.row(line) if cell]
         return f"{self.unit} {line} ({' | '.join(filled[:5])}{' …' * (len(filled) > 5)})"
 
+    def declares_text(self, cell: str) -> bool:
+        """A cell with a comma may be in quotes for that reason alone."""
+        return "," not in cell and (not self.delimiter or f'"{cell}"' in self.quoted)
 
-def as_lines(rows: Mapping[int, Iterable[Any]]) -> Lines:
-    lines = {line: list(map(as_text, row)) for line, row in rows.items()}
-    return {line: row for line, row in lines.items() if any(row)}
+
+def check_size(name: str, n_cells: int, advice: str = "") -> None:
+    if n_cells > MAX_CELLS:
+        raise ValueError(
+            f"{name} spans {n_cells:,} cells, and the limit is {MAX_CELLS:,}. {advice}"
+            "Save only the rows and columns that you need, or use hp.regression_streaming."
+        )
 
 
-def as_text(value: Any) -> str:
+def tidy(cells: list[str]) -> list[str]:
     """Text that looks the same is the same, whatever its spaces or its way to write an accent."""
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        return Stored(repr(value).removesuffix(".0"))
-    text = str(value)
+    joined = text = "\0".join(cells)  # all at once, which is far quicker than cell by cell
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text).translate(INVISIBLE)
-    return " ".join(text.split())
+        text = unicodedata.normalize("NFC", text)
+        for character in INVISIBLE:
+            text = text.replace(character, "")
+    text = " ".join(text.split()).replace(" \0", "\0").replace("\0 ", "\0")
+    return cells if text == joined else text.split("\0")
+
+
+def spelt(number: float) -> str:
+    return f"{number:.15g}"

@@ -1,12 +1,15 @@
-"""What a person sees in a sheet, and calamine doesn't report: hidden rows, and merges in .ods."""
+"""What calamine doesn't report: hidden rows, merges in .ods, and a sheet's size before loading."""
 
 import io
+import posixpath
+import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+FILLED_CELL = re.compile(rb'c [^<>]*?\br="([A-Z]+)(\d+)"[^<>]*(?<!/)>\s*<(?!/)')
 
 Merge = tuple[tuple[int, int], tuple[int, int]]  # two corners, as (row, column) from 0
 
@@ -53,18 +56,43 @@ def _ods_rows(path: Path, sheet: str) -> Iterator[tuple[range, ElementTree.Eleme
         start = stop
 
 
+def last_cells(path: Path, sheet: str) -> list[tuple[str, int]]:
+    """The filled cells furthest down and furthest right in an .xlsx sheet, as ("XFD", 5000)."""
+    cells = FILLED_CELL.findall(_sheet_xml(path, sheet))
+    furthest = [max(cells, key=lambda cell: (len(cell[i]), cell[i]), default=None) for i in (1, 0)]
+    return [(letters.decode(), int(row)) for letters, row in filter(None, furthest)]
+
+
 def _hidden_in_xlsx(path: Path, sheet: str) -> Iterator[int]:
+    content = _sheet_xml(path, sheet)
+    if not re.search(rb"""hidden=["'][1t]""", content):  # a million empty rows parse slowly
+        return
+    number = 0
+    for _, element in ElementTree.iterparse(io.BytesIO(content)):
+        if element.tag.endswith("}row"):
+            number = int(element.get("r", number + 1))
+            if element.get("hidden") in ("1", "true"):
+                yield number
+            element.clear()
+
+
+def _sheet_xml(path: Path, sheet: str) -> bytes:
+    """A part may have any name, so each is found from the links of the one above it."""
     with zipfile.ZipFile(path) as archive:
-        sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
-        entry = next(entry for entry in sheets if entry.get("name") == sheet)
-        link = next(value for key, value in entry.items() if key.endswith("}id"))
-        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-        target = next(each.attrib["Target"] for each in links if each.get("Id") == link)
-        number = 0
-        with archive.open(target[1:] if target.startswith("/") else f"xl/{target}") as part:
-            for _, element in ElementTree.iterparse(part):
-                if element.tag.endswith("}row"):
-                    number = int(element.get("r", number + 1))
-                    if element.get("hidden") in ("1", "true"):
-                        yield number
-                    element.clear()
+        names = {name.replace("\\", "/").casefold(): name for name in archive.namelist()}
+
+        def read(part: str) -> bytes:
+            return archive.read(names[part.casefold()])
+
+        def follow(part: str, attribute: str, ending: str) -> str:
+            folder, name = posixpath.split(part)
+            links = ElementTree.fromstring(read(posixpath.join(folder, "_rels", f"{name}.rels")))
+            targets = {link.attrib[attribute].rpartition("/")[2]: link for link in links}
+            target = posixpath.join(folder, targets[ending].attrib["Target"])
+            return posixpath.normpath(target).lstrip("/")
+
+        book = follow("", "Type", "officeDocument")
+        sheets = ElementTree.fromstring(read(book)).iterfind(".//{*}sheet")
+        entry = {each.get("name"): each for each in sheets}[sheet]
+        link = {key.rpartition("}")[2]: value for key, value in entry.items()}["id"]
+        return read(follow(book, "Id", link))

@@ -1,12 +1,15 @@
 """Finding where the table starts, below any title, and what its columns are called."""
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from helpers.own_data.questions import Question, compact
-from helpers.own_data.reading.cells import Cells, Lines
+from helpers.own_data.reading.cells import Cells
 from helpers.own_data.reading.values import is_missing, is_name, is_number, is_numeric
 
 SEARCHED_ROWS = 200
@@ -18,73 +21,73 @@ Header = int | bool | Sequence[int] | None
 class Layout:
     header: list[int]  # the lines that name the columns
     names: list[str]  # empty for a column that has none
-    body: Lines  # every row as long as `names`
+    start: int  # the first line that may be data
 
 
 def find_layout(cells: Cells, header: Header, settled: Collection[int]) -> Layout:
     """`settled` are the lines of which the user has said whether they are data."""
-    width = max(map(len, cells.rows.values()))
-    rows = {line: row + [""] * (width - len(row)) for line, row in cells.rows.items()}
+    start = 0
     if header is None:
-        top = _Top(cells, rows, settled)
+        top = _Top(cells, settled)
         header = top.find_header()
-        rows = {line: row for line, row in rows.items() if line >= top.start}
+        start = top.start
     if isinstance(header, bool):
-        header = min(rows) if header else []
+        header = int(cells.lines[0]) if header else []
     lines = list(header) if isinstance(header, Sequence) else [header]
-    if not all(line in rows for line in lines):
+    if not np.isin(lines, cells.lines).all():
         raise ValueError(
             f"`header` must be the number of a {cells.unit} with text, not {header!r}."
         )
-    body = {line: row for line, row in rows.items() if line > max(lines, default=-1)}
-    if not body:
-        raise ValueError("The file has a header but no rows of data beneath it.")
+    start = max(start, max(lines, default=0) + 1)
     if isinstance(header, Sequence):
-        used = [any(column) for column in zip(*body.values(), strict=True)]
-        return Layout(lines, _numbered(_joined([rows[line] for line in lines], used)), body)
-    if twice := _repeated(rows[header]):
+        used = cells.only(cells.lines >= start).filled(axis=0).tolist()
+        return Layout(lines, _numbered(_joined(list(map(cells.row, lines)), used)), start)
+    if twice := _repeated(cells.row(header)):
         raise Question(
             f"Two columns in {cells.unit} {header} are named {twice[0]!r}.",
             {"number the columns that share a name": {"header": lines}},
         )
-    return Layout(lines, rows[header], body)
+    return Layout(lines, cells.row(header), start)
 
 
 def complete_header(cells: Cells, row_names: bool | None) -> Cells:
     """R's write.table starts each row with its name, and has no field for that in the header."""
-    line, names = next(iter(cells.rows.items()))
-    below = list(cells.rows.values())[1:]
+    width = cells.widths[0]
+    if len(cells.lines) < 2 or (cells.widths[1:] != width + 1).any():
+        return cells
+    quotes_first_field = bool(cells.quoted) and not re.search(r'(?m)^[^"\r\n]', cells.quoted)
+    names, *below = map(cells.row, cells.lines[:SEARCHED_ROWS])
     is_one_short = (
-        len(names) > 1 - cells.quotes_first_field
-        and {len(row) for row in below} == {len(names) + 1}
-        and all(names)
-        and all(row[-1] for row in below)
+        width > 1 - quotes_first_field
+        and all(names[:width])
+        and cells.is_filled[1:, width].all()
         and len({row[0] for row in below}) == len(below)
         and not all(map(is_name, below[0]))
     )
     if not is_one_short:
         return cells
-    if row_names is None and not cells.quotes_first_field:
+    if row_names is None and not quotes_first_field:
         raise Question(
-            f"The header, {cells.quote(line)}, has one field fewer than every line below it. (If "
-            "decimal commas have split the numbers, save the file again with semicolons.)",
+            f"The header, {cells.quote(cells.lines[0])}, has one field fewer than every line below "
+            "it. (If decimal commas have split the numbers, save the file again with semicolons.)",
             {
                 "take the first field as the row's name, as R writes it": {"row_names": True},
                 "leave the last column without a name": {"row_names": False},
             },
         )
-    padded = [*names, ""] if row_names is False else ["", *names]
-    return replace(cells, rows=cells.rows | {line: padded})
+    shifted = replace(cells, texts=cells.texts.copy(), widths=np.maximum(cells.widths, width + 1))
+    shifted.texts[0] = np.roll(cells.texts[0], 0 if row_names is False else 1)
+    return shifted
 
 
 class _Top:
     """The first rows of a file, whose lower half shows which columns hold numbers."""
 
-    def __init__(self, cells: Cells, rows: Lines, settled: Collection[int]) -> None:
+    def __init__(self, cells: Cells, settled: Collection[int]) -> None:
         self.cells = cells
         self.settled = settled
         self.start = 0  # of the data, if there is no header to mark it
-        self.rows = dict(itertools.islice(rows.items(), SEARCHED_ROWS))
+        self.rows = {line: cells.row(line) for line in cells.lines[:SEARCHED_ROWS].tolist()}
         with_numbers = [row for row in self.rows.values() if any(map(is_number, row))]
         data = with_numbers or list(self.rows.values())
         lower = list(zip(*data[len(data) // 3 :], strict=True))
@@ -191,7 +194,7 @@ class _Top:
 
     def _which_table(self, first: int, second: int) -> Question:
         end = max(n for n, row in self.rows.items() if n < second and any(map(is_number, row)))
-        lower = compact(range(end + 1, max(self.cells.rows) + 1))
+        lower = compact(range(end + 1, self.cells.lines[-1] + 1))
         return Question(
             f"There seem to be two tables: one from {self.cells.quote(first)}, and one from "
             f"{self.cells.quote(second)}.",

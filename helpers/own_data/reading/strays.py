@@ -1,249 +1,186 @@
 """Rows below the header that may not be cases: notes, headings, and summaries of other rows.
 
-They are known by their shape and their arithmetic, so the language of their labels doesn't matter.
+A cell is in doubt if it breaks its column's pattern or holds a summary's label. The doubt covers
+the cell's row, unless other columns go on beside it. Rows are known by their position.
 """
 
-import math
-import re
-from collections.abc import Iterator
-from decimal import Decimal
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 
-from helpers.core.arguments import Floats
-from helpers.own_data.reading.values import Columns, holds_numbers, is_missing, is_number
+from helpers.own_data.reading.arithmetic import LONGEST_FOOTER, find_summaries
+from helpers.own_data.reading.cells import Mask
+from helpers.own_data.reading.patterns import MOST_ODD, Pattern
+from helpers.own_data.reading.values import Column
 
-LONGEST_FOOTER = 12  # rows
-MOST_EXAMINED = 60  # rows whose arithmetic is checked, from the bottom up
 MOST_GROUPS = 12
-# A case can equal a mean by luck. We ask when the chance of that is below one of these.
-CHANCE_IF_ORDINARY = 0.002
-CHANCE_IF_STANDING_OUT = 0.15
+MOST_UNLISTED = 3  # labels in a row
+LABELLED = "has the label of a summary"
 
-Mask = NDArray[np.bool_]
+
+class Doubt(NamedTuple):
+    reason: str
+    columns: tuple[str, ...] = ()  # if only these are in doubt, and not the whole row
 
 
 class Strays:
-    """The shape of each row of a table, by position."""
+    """Each grid has a row for each of the table's columns."""
 
-    def __init__(self, after_gap: list[bool], columns: Columns, table: pd.DataFrame) -> None:
-        self.n = len(after_gap)
-        numeric = [name for name, cells in columns.items() if holds_numbers(cells)]
-        self.numbers = table[numeric].apply(pd.to_numeric, errors="coerce").to_numpy(float)
-        self.has_number = np.isfinite(self.numbers).any(axis=1)
-        self.groups = [
-            (table[name] == label).to_numpy(bool)
-            for name in columns
-            if name not in numeric or table[name].nunique() <= 3
-            if 1 < table[name].nunique() <= min(MOST_GROUPS, self.n / 2)
-            for label in table[name].dropna().unique()
-        ]
-        self.block = np.cumsum([False, *after_gap[1:]])  # empty rows part the blocks
-        sizes = np.bincount(self.block)
-        is_short = (sizes <= LONGEST_FOOTER) & (sizes < np.maximum.accumulate(sizes))
-        self.apart = is_short[self.block]
-        self.block_size = sizes[self.block]
+    def __init__(self, columns: dict[str, Column], after_gap: Mask) -> None:
+        self.names = np.array(list(columns), object)
+        self.patterns = [Pattern(column) for column in columns.values()]
+        self.rows = np.arange(len(after_gap))
+        self.block = np.cumsum(after_gap.astype(np.intp))
+        self.is_filled = np.array([p.is_filled for p in self.patterns])
+        self.is_measured = np.array([p.holds == "measurements" for p in self.patterns])
+        self.is_key = np.array([p.is_usual & (p.holds != "groups") for p in self.patterns])
+        self.in_doubt = np.zeros_like(self.is_filled)
+        self.reasons: dict[int, str] = {}
+        has_word = np.logical_or.reduce([p.column.is_word for p in self.patterns])
+        self.is_lone_text = has_word & (self.is_filled.sum(axis=0) == 1) & (len(columns) > 1)
+        for panel in self._panels():
+            self._examine(panel)
 
-        # A note or a summary shows in its row's first cell, or in the labels that it lacks.
-        filled = np.array([[bool(cell) for cell in cells] for cells in columns.values()]).T
-        self.n_filled = filled.sum(axis=1)
-        self.unlike = np.zeros(self.n, bool)
-        self.own_name = np.zeros(self.n, bool)
-        self.rare_label = np.zeros(self.n, bool)
-        self.unlabelled = np.zeros(self.n, bool)
-        for i, (name, cells) in enumerate(columns.items()):
-            leads = filled[:, i] & ~filled[:, :i].any(axis=1)
-            if leads.any():
-                unlike, own_name, rare_label = _unusual_words(cells)
-                self.unlike |= leads & (
-                    unlike | (own_name & self.unlabelled & (self.n_filled == 1))
-                )
-                self.own_name |= leads & own_name
-                self.rare_label |= leads & rare_label
-            is_label = name not in numeric or (i == 0 and _counts_upwards(self.numbers[:, 0]))
-            if is_label and 2 * filled[:, i].sum() > self.n:
-                self.unlabelled |= ~filled[:, i]
-        self.marked = self.unlike | self.unlabelled | self.apart
-        self.lone_column = len(columns) == 1
-        self.any_numbers = bool(self.has_number.any())
+    def doubts(self) -> dict[int, Doubt]:
+        found = {}
+        for row in sorted(self.reasons):
+            goes = self._extent(row)
+            is_whole = (goes == self.is_filled[:, row]).all()
+            found[row] = Doubt(self.reasons[row], () if is_whole else tuple(self.names[goes]))
+        return found
 
-    def notes(self) -> Mask:
+    def notes(self) -> list[int]:
         """Lone pieces of text below an empty row, with no case beneath them."""
-        is_note = self.unlike & (self.n_filled == 1) & (not self.lone_column)
-        footer = _at_the_end(is_note)
-        return footer & (self.block > self.block[~footer].max(initial=0))
+        is_note = _at_the_end(self.is_lone_text & self.in_doubt.any(axis=0))
+        return self.rows[is_note & (self.block > self.block[~is_note].max(initial=0))].tolist()
 
-    def doubtful(self) -> dict[int, str]:
-        """Why each row that may not be a case is in doubt."""
-        reasons = dict(self._summaries())
-        is_partial = self.apart & (self.unlabelled | ~self.has_number)
-        has_pattern = self.any_numbers and self.n > 3  # two rows set none for a third to break
-        other_shape = _at_the_end(self.unlike | is_partial) & has_pattern
-        if not self.lone_column:
-            is_wordy = ~self.has_number if self.any_numbers else self.n_filled == 1
-            other_shape |= self.unlike & is_wordy
-        if self.any_numbers and self.unlabelled[0] and not self.has_number[0]:
-            other_shape[0] = True  # units or remarks under a few of the names
-        # Beside a summary, a row that stands out is a median, a range or the like.
-        joins = self.marked | self.rare_label
-        for found in list(reasons):
-            for step in (-1, 1):
-                row = found + step
-                while 0 <= row < self.n and joins[row] and self.block[row] == self.block[found]:
-                    other_shape[row] = True
-                    row += step
-        if reasons and self.n - max(reasons) <= LONGEST_FOOTER:
-            other_shape[max(reasons) :] |= self.own_name[max(reasons) :]
-        shapes = {int(row): "is unlike the other rows" for row in np.flatnonzero(other_shape)}
-        return dict(sorted((shapes | reasons).items()))
+    def _panels(self) -> list[list[int]]:
+        """Tables may stand side by side. Each starts with its own ids, names or few labels."""
+        panels: list[list[int]] = [[]]
+        for place, pattern in enumerate(self.patterns):
+            is_start = pattern.holds in ("ids", "names") or (
+                pattern.holds == "groups" and pattern.is_filled.mean() < 0.5
+            )
+            if is_start and self.is_measured[panels[-1]].any() and self.is_measured[place:].any():
+                panels.append([])
+            panels[-1].append(place)
+        return panels
 
-    def _summaries(self) -> Iterator[tuple[int, str]]:
-        in_footer = np.arange(self.n) >= self.n - LONGEST_FOOTER
-        ends_block = np.diff(self.block, append=-1) != 0
-        near_end = in_footer | ends_block | np.roll(ends_block, -1)
-        examined = np.flatnonzero((self.marked | self.own_name | near_end) & self.has_number)
-        examined = examined[examined > 1][-MOST_EXAMINED:]
-        is_case = self.has_number.copy()
-        for row in examined.tolist():
-            if (found := self._match(row, is_case)) is None:
-                continue
-            chance, statistic = found
-            follows_summary = self.has_number[row - 1] and not is_case[row - 1]
-            opens_footer = self.apart[row] and self.block[row] != self.block[row - 1]
-            is_last = row == self.n - 1 or follows_summary
-            has_no_case_label = self.unlabelled[row] or self.own_name[row]
-            stands_out = self.unlike[row] or (opens_footer and self.block_size[row] <= 3)
-            stands_out |= has_no_case_label and (is_last or ends_block[row])
-            if statistic in ("mean", "sum") and stands_out:
-                limit = CHANCE_IF_STANDING_OUT
-            elif is_last or opens_footer or self.rare_label[row]:
-                limit = CHANCE_IF_ORDINARY * (10 if self.marked[row] or self.rare_label[row] else 1)
-            else:  # in the midst of the cases, there are many tries
-                limit = CHANCE_IF_ORDINARY / len(examined)
-            chance *= self._chance_of_spread_below(row, is_case)
-            if chance < limit or (opens_footer and self.block_size[row] == 1):
-                is_case[row] = False
-                yield row, f"holds the {statistic} of rows above it"
+    def _doubt(self, rows: Mask, columns: list[int], reason: str) -> None:
+        for place in columns:
+            self.in_doubt[place] |= rows & self.is_filled[place]
+        for row in self.rows[rows & self.is_filled[columns].any(axis=0)].tolist():
+            self.reasons.setdefault(row, reason)
 
-    def _chance_of_spread_below(self, row: int, is_case: Mask) -> float:
-        """A mean is less likely to be luck if the SD of the same rows comes next."""
-        without = is_case & (np.arange(self.n) != row)
-        found = self._match(row + 1, without) if row + 1 < self.n else None
-        return found[0] if found and found[1] != "mean" else 1.0
+    def _examine(self, panel: list[int]) -> None:
+        patterns = [self.patterns[place] for place in panel]
+        nowhere = np.zeros(len(self.rows), bool)
+        has_id = np.any([nowhere, *(p.is_usual for p in patterns if p.holds == "ids")], axis=0)
+        groups = [p for p in patterns if p.holds == "groups" and p.is_usual.mean() > 0.5][:1]
+        is_known = has_id | (patterns[0].is_usual & (patterns[0].holds == "groups"))
+        for place in panel:
+            self._by_pattern(place, has_id)
+        is_odd = self._by_position(panel, is_known)
+        for place, pattern in zip(panel, patterns, strict=True):
+            if self.is_measured[place] or (place == panel[0] and pattern.holds == "groups"):
+                is_odd |= pattern.is_rare & ~(has_id & ~self.is_measured[place])
+        is_rare = np.any([p.is_rare for p in patterns if p.holds == "names"], axis=0)
+        may_join = (is_odd & ~is_known) | (is_rare & ~has_id)
+        self._by_neighbours(panel, has_id, may_join)
 
-    def _match(self, row: int, is_case: Mask) -> tuple[float, str] | None:
-        """The least likely way in which `row` sums up some set of the rows above it."""
-        matches = []
-        above = is_case & (np.arange(self.n) < row)
-        start = row
-        while start and self.marked[start - 1] and self.block[start - 1] == self.block[row]:
-            start -= 1
-        for end in {row, start}:
-            cases = above & (np.arange(self.n) < end)
-            if cases.sum() < 2:
-                continue
-            last = np.flatnonzero(cases)[-1]
-            after = np.flatnonzero(~is_case[:last] | (self.block[:last] != self.block[last]))
-            latest = cases & (np.arange(self.n) > after.max(initial=-1))
-            groups = self.groups if self.marked[row] or self.own_name[row] else []
-            for rows in [cases, latest, *(cases & group for group in groups)]:
-                if rows.sum() >= (2 if self.marked[row] else 3):
-                    matches.append(_sums_up(self.numbers[row], self.numbers, rows, cases))
-        return min(filter(None, matches), default=None)
+        members = [rows for p in groups for rows in p.each_label(p.is_usual)[:MOST_GROUPS]]
+        is_labelled = np.asarray(self.in_doubt[panel].any(axis=0))
+        for place in filter(self.is_measured.__getitem__, panel):
+            is_case = ~is_labelled
+            for row in self.rows[is_labelled]:
+                is_case[row] = not self._extent(row)[place]
+            numbers = self.patterns[place].column.numbers
+            n_tried = int(self.is_measured.sum())
+            for rows, reason in find_summaries(
+                numbers, is_case, is_odd, self.block, members, n_tried
+            ):
+                self._doubt(np.isin(self.rows, rows), [place], reason)
+        self._by_neighbours(panel, has_id, may_join)
 
+    def _by_pattern(self, place: int, has_id: Mask) -> None:
+        pattern = self.patterns[place]
+        has_other_id = has_id & (pattern.holds != "ids")
+        for rows in pattern.each_label(pattern.is_summary):
+            # Beside ids, "average" may be a rating, or a word of a remark.
+            is_remark = pattern.column.cells[rows][0].count(" ") > 2
+            if not (has_other_id[rows].all() and (rows.sum() > 2 or is_remark)):
+                self._doubt(rows, [place], LABELLED)
+        self._doubt(pattern.is_misfit & ~has_other_id, [place], "has a word among numbers")
+        is_note = self.is_lone_text & pattern.is_filled
+        texts = pattern.column.cells[is_note]
+        is_note[is_note] = [text.count(" ") > 2 or ":" in text for text in texts]
+        is_rare_group = pattern.is_rare & (pattern.holds == "groups")
+        self._doubt(is_note | (self.is_lone_text & is_rare_group), [place], "is a note")
 
-def _sums_up(row: Floats, numbers: Floats, rows: Mask, cases: Mask) -> tuple[float, str] | None:
-    """If `row` is a summary of `rows`: the chance that a case would be so too, and of what kind."""
-    matches = []
-    misses = 0
-    for column in np.flatnonzero(np.isfinite(row)):
-        value = float(row[column])
-        values = numbers[rows, column]
-        values = values[np.isfinite(values)]
-        if len(values) < 2 or np.ptp(values) == 0:
-            continue
-        share = float(np.mean(numbers[cases, column] == value))
-        step = max(_last_place(value), 1e-9 * abs(value))
-        statistics = _statistics(values)
-        name, nearest = min(statistics, key=lambda pair: abs(pair[1] - value))
-        error = abs(nearest - value)
-        if error > 0.5001 * step:
-            misses += not share  # a value seen before may be a group's code
-            if misses > 1:
-                return None
-        elif share:  # an ordinary value, which tells us something only if the match is exact
-            is_exact = name == "mean" and error < 1e-9 * step
-            matches.append((share / len(values) if is_exact else 1.0, name))
-        else:
-            usual_step = min(map(_last_place, values[-100:].tolist()))
-            is_finer = len(values) > 3 and step < usual_step
-            if error <= usual_step / 2:  # 3.0 is stored as 3
-                step = min(step, usual_step)
-            matches.append((_chance(value, step, values) / (100 if is_finer else 1), name))
-    if not matches or (misses and sum(chance < 0.01 for chance, _ in matches) < 2):
-        return None
-    return math.prod(chance for chance, _ in matches), min(matches)[1]
+    def _by_position(self, panel: list[int], is_known: Mask) -> Mask:
+        """A row with no id or label is in doubt at the start or the end, and odd elsewhere."""
+        is_used = self.is_filled[panel].any(axis=0)
+        is_keyless = np.zeros_like(is_used)
+        for place in panel:
+            pattern = self.patterns[place]
+            is_key = pattern.holds == "ids" or (place == panel[0] and not self.is_measured[place])
+            is_empty = is_used & ~pattern.is_filled & ~self.is_key[panel].any(axis=0)
+            is_empty[is_empty] = pattern.column.cells[is_empty] == ""  # and not "NA"
+            if is_key and is_empty.sum() <= min(MOST_ODD, pattern.is_filled.sum()):
+                is_keyless |= is_empty
+        sizes = np.bincount(self.block)[self.block]
+        is_apart = (sizes <= LONGEST_FOOTER) & (2 * sizes < np.maximum.accumulate(sizes))
+        is_apart &= ~is_known & ~self.is_key.any(axis=0)
+        is_last = _at_the_end(is_keyless | is_apart | ~is_used | self.in_doubt[panel].any(axis=0))
+        is_units = (self.rows == 0) & np.isnan([p.column.numbers[0] for p in self.patterns]).all()
+        is_nameless = is_keyless & ~self.is_key.any(axis=0)
+        self._doubt(is_nameless & (is_last | is_units), panel, "has no id or label")
+        if len(self.names) > 1:  # in a lone column, an empty row is just a missing value
+            self._doubt(is_apart & is_last, panel, "stands apart, below an empty row")
+        return is_keyless | is_apart
 
+    def _by_neighbours(self, panel: list[int], has_id: Mask, is_odd: Mask) -> None:
+        """A label such as "N" or "Max" counts only beside another summary, or as the last row."""
+        labels = [
+            (place, rows)
+            for place, pattern in zip(panel, map(self.patterns.__getitem__, panel), strict=True)
+            for rows in pattern.each_label(pattern.may_be_summary & ~has_id)
+            if rows.sum() <= MOST_GROUPS and not (rows & (has_id | np.roll(rows, 1))).any()
+        ]
+        is_doubted = self.in_doubt[panel].any(axis=0)
+        may_join = np.any([is_doubted, is_odd, *(rows for _, rows in labels)], axis=0)
+        run = np.cumsum(~may_join)
+        joins = may_join & np.isin(run, run[is_doubted])
+        is_unused = ~self.is_filled[panel].any(axis=0)
+        for place, rows in labels:
+            if (joins | (_at_the_end(may_join | is_unused) & (rows.sum() == 1)))[rows].all():
+                self._doubt(rows, [place], LABELLED)
+        keys = [place for place in panel if not self.is_measured[place]]
+        self._doubt(joins & is_odd & ~is_doubted, keys or panel, "stands beside a summary")
+        # Among names, any word could be a label, if it comes between a summary and a block's end.
+        for place in (place for place in keys if self.patterns[place].holds == "names"):
+            stops = is_doubted | is_unused | (np.diff(self.block, prepend=0) > 0)
+            stretch = np.cumsum(stops)
+            is_short = np.bincount(stretch)[stretch] <= MOST_UNLISTED + 1
+            follows = is_short & np.isin(stretch, stretch[is_doubted]) & ~has_id
+            self._doubt(follows, [place], "follows a summary")
 
-def _statistics(values: Floats) -> list[tuple[str, float]]:
-    sd = values.std(ddof=1)
-    return [
-        ("mean", values.mean()),
-        ("sum", values.sum()),
-        ("SD", sd),
-        ("SD", values.std()),
-        ("standard error", sd / math.sqrt(len(values))),
-    ]
-
-
-def _chance(value: float, step: float, values: Floats) -> float:
-    """That one more case rounds to `value`, by a Cauchy density, which allows for outliers."""
-    scale = values.std(ddof=1)
-    distance = (value - values.mean()) / scale
-    return min(1.0, step / scale / (math.pi * (1 + distance**2)))
-
-
-def _last_place(value: float) -> float:
-    """0.01 for 2.58, and 1 for 230."""
-    return 10.0 ** min(0, int(Decimal(repr(value)).normalize().as_tuple().exponent))
-
-
-def _unusual_words(cells: list[str]) -> tuple[Mask, Mask, Mask]:
-    """Words that are out of place; that name few rows; and that are rare among group labels."""
-    labels = pd.Series(cells, dtype=object).str.casefold()
-    counts = labels.map(labels.value_counts()).to_numpy()
-    kinds = labels.map({label: _kind(label) for label in labels.unique()})
-    present = (kinds != "empty").to_numpy()
-    is_words = kinds.isin(["words", "sentence"]).to_numpy()
-    is_rare = counts <= max(1, len(cells) // 10)
-    shares = kinds[present].value_counts(normalize=True)
-    of_another_kind = (kinds.map(shares) < 0.5).to_numpy() & (shares.max() >= 0.5)
-    if 2 * (present & (counts > 1)).sum() < present.sum():  # a column of names or measurements
-        return is_words & of_another_kind, is_words & (counts <= MOST_GROUPS), is_words & False
-    is_alone = (counts == 1) & ((counts == 1).sum() <= LONGEST_FOOTER)
-    return (
-        is_words & (is_alone | (of_another_kind & is_rare)),
-        is_words & is_rare,
-        is_words & is_rare,
-    )
-
-
-def _kind(cell: str) -> str:
-    if is_missing(cell):
-        return "empty"
-    if is_number(cell):
-        return "number"
-    if cell.count(" ") > 2:
-        return "sentence"
-    return "code" if len(cell) == 1 or re.search(r"\d", cell) else "words"
-
-
-def _counts_upwards(values: Floats) -> bool:
-    """As a column of case numbers does."""
-    present = values[np.isfinite(values)]
-    return bool((present % 1 == 0).all() and (np.diff(present) > 0).all())
+    def _extent(self, row: int) -> Mask:
+        """Which of a row's cells would go. Those of a case that stands beside a summary stay."""
+        in_doubt = self.in_doubt[:, row]
+        is_filled = self.is_filled[:, row]
+        below = self.is_filled[:, row : row + 2 * LONGEST_FOOTER]
+        reach = below.shape[1] - below[:, ::-1].argmax(axis=1)
+        stays = np.zeros_like(is_filled)
+        has_key = False  # an id or a name vouches for what is on its right
+        ending = reach[in_doubt.argmax()]
+        for place, is_doubted in enumerate(in_doubt):
+            has_key = (has_key or self.is_key[place, row]) and not is_doubted
+            ending = reach[place] if is_doubted else ending
+            stays[place] = not is_doubted and (has_key or reach[place] > ending)
+        measured = is_filled & self.is_measured
+        is_split = (measured & stays).any() and (measured & ~stays).any()
+        return is_filled & ~stays if is_split else is_filled
 
 
 def _at_the_end(mask: Mask) -> Mask:

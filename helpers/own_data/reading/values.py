@@ -1,16 +1,20 @@
 """From cells of text to columns of numbers, however a country or a spreadsheet writes them."""
 
+import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from helpers.core.arguments import Floats, Rows
 from helpers.own_data.questions import Question
-from helpers.own_data.reading.cells import Stored, as_text
+from helpers.own_data.reading.cells import Cells, Mask, Texts, spelt
 
-MISSING = {"", ".", "na", "n/a", "nan", "null"}
-FORMULA_ERROR = re.compile(r"#\D\S*[!?]|#N/?[A-Z]|Err:\d+")  # #DIV/0!, #WERT!, #N/A, Err:502
+FORMULA_ERROR = r"#\D\S*[!?]|#N/?[A-Z]|Err:\d+"  # #DIV/0!, #WERT!, #N/A, Err:502
+MISSING = re.compile(rf"(?i:\.|na|n/a|nan|null)|{FORMULA_ERROR}")
 MEASUREMENT = re.compile(r"[<>≤≥~(]? ?[-+]?[\d.,]+ ?(\S{1,5})?")
 SPELLINGS = {
     point: re.compile(
@@ -20,27 +24,86 @@ SPELLINGS = {
     for point, thousands in (".,", ",.")
 }
 PLAIN_SIGNS = str.maketrans("−–－．，", "---.,")
+SWAPPED_MARKS = str.maketrans(".,", ",.")
+PADDED = r"\n0\d+(?=\n|$)"
+EXACT_BELOW = 2**53  # larger whole numbers lose digits as floats
+SAMPLED_CELLS = 100
 
-Columns = dict[str, list[str]]
+
+@dataclass
+class Column:
+    """A cell that is neither a word nor a number is empty. A labelled code is both."""
+
+    cells: Texts
+    numbers: Floats
+    is_word: Mask
+    kind: str = ""  # or "text", "whole numbers" or "seconds"
+    is_coded: Mask = field(init=False)  # it held a code for missing
+
+    def __post_init__(self) -> None:
+        self.is_coded = np.zeros_like(self.is_word)
+
+    @classmethod
+    def of_words(cls, cells: Texts, kind: str = "") -> "Column":
+        return cls(cells, np.full(len(cells), np.nan), cells.astype(bool), kind)
+
+    @property
+    def is_filled(self) -> Mask:
+        return self.is_word | ~np.isnan(self.numbers)
+
+    def holds(self, words: Iterable[str]) -> Mask:
+        found = self.is_word.copy()
+        found[found] = pd.Series(self.cells[found], dtype=object).isin(list(words))
+        return found
+
+    def take(self, rows: Rows) -> "Column":
+        return Column(self.cells[rows], self.numbers[rows], self.is_word[rows], self.kind)
+
+    def empty(self, rows: Mask, as_coded: bool = True) -> None:
+        self.is_coded |= rows & as_coded
+        self.numbers[rows] = np.nan
+        self.is_word[rows] = False
+
+    def finished(self) -> Any:
+        """Text among numbers stays, so that whatever needs the numbers can name its row."""
+        is_filled = self.is_filled
+        if self.kind == "seconds":
+            return pd.to_timedelta(self.numbers, unit="s")
+        if self.kind != "text" and not self.is_word.any():
+            is_whole = self.kind == "whole numbers" and is_filled.all()
+            return self.numbers.astype(np.int64) if is_whole else self.numbers
+        texts = self.cells.copy()
+        texts[~is_filled] = None
+        to_spell = is_filled & ~self.is_word
+        if self.kind == "text":
+            to_spell[to_spell] = texts[to_spell] == ""
+        elif all(str(text).lower() in ("true", "false") for text in texts):
+            return [text.lower() == "true" for text in texts]
+        texts[to_spell] = list(map(spelt, self.numbers[to_spell].tolist()))
+        return texts
 
 
-def as_number(cell: str, point: str) -> str | None:
-    """The cell as Python writes a number, if it is one when `point` is the decimal mark."""
-    if isinstance(cell, Stored):
-        return str(cell)
+def as_number(cell: str, point: str) -> float | None:
+    """The cell's value, if it is a number when `point` is the decimal mark."""
     cell = cell.translate(PLAIN_SIGNS)
     if not SPELLINGS[point].fullmatch(cell):
         return None
-    cell = re.sub(rf"[^-+\deE{point}]", "", cell).replace(point, ".")
-    return cell if cell.isascii() else repr(float(cell))
+    return float(re.sub(rf"[^-+\deE{point}]", "", cell).replace(point, "."))
 
 
+def readings(cell: str) -> list[float]:
+    """Its values with a decimal point and with a decimal comma, as far as it has any."""
+    return [value for point in ".," if (value := as_number(cell, point)) is not None]
+
+
+@functools.lru_cache(4096)
 def is_number(cell: str) -> bool:
-    return bool(as_number(cell, ".") or as_number(cell, ","))
+    cell = cell.translate(PLAIN_SIGNS)
+    return any(spelling.fullmatch(cell) for spelling in SPELLINGS.values())
 
 
 def is_missing(cell: str) -> bool:
-    return cell.lower() in MISSING or bool(FORMULA_ERROR.fullmatch(cell))
+    return not cell or bool(MISSING.fullmatch(cell))
 
 
 def is_name(cell: str) -> bool:
@@ -48,91 +111,56 @@ def is_name(cell: str) -> bool:
     return not (is_missing(cell) or is_number(cell) or MEASUREMENT.fullmatch(cell))
 
 
-def is_numeric(cells: Sequence[str]) -> bool:
+def is_numeric(cells: Iterable[str]) -> bool:
     """Whether at least half of the cells that hold anything are numbers."""
     verdicts = [is_number(cell) for cell in cells if not is_missing(cell)]
     return 2 * sum(verdicts) >= len(verdicts) > 0
 
 
-def empty_codes(columns: Columns, codes: Sequence[Any]) -> Columns:
-    """Empty the cells that hold a code for "missing". A (column, code) pair is for one column."""
-    emptied = dict(columns)
-    for entry in codes:
-        names, code = ([entry[0]], entry[1]) if isinstance(entry, tuple) else (list(columns), entry)
-        for name in names:
-            if name not in columns:
-                raise ValueError(f"`missing` names {name!r}, but the columns are {list(columns)}.")
-            found = {cell for cell in set(columns[name]) if _is_code(cell, as_text(code))}
-            emptied[name] = ["" if cell in found else cell for cell in emptied[name]]
-    return emptied
+def sample_of(cells: Texts) -> list[str]:
+    return cells[:: len(cells) // SAMPLED_CELLS + 1].tolist()
 
 
-def _is_code(cell: str, code: str) -> bool:
-    """The code 99 is also written 99.0 or 99,00."""
-    plain = re.compile(r"[.,]0{1,2}$")
-    cell, code = (plain.sub("", text.translate(PLAIN_SIGNS)) for text in (cell, code))
-    return cell.replace(",", ".").casefold() == code.replace(",", ".").casefold()
-
-
-def settle_missing_labels(
-    columns: Columns, missing: Sequence[Any], keep_labels: Sequence[str]
-) -> Columns:
-    """Among words, NA may be missing, or noradrenaline. A file that has it among numbers tells."""
-    found = {
-        name: sorted(cell for cell in set(cells) if cell and is_missing(cell))
-        for name, cells in columns.items()
+def parse(columns: dict[str, Column], decimal: str | None, file: Cells) -> None:
+    """Turn the words that are numbers into numbers, in the columns that hold any number of them."""
+    written = {
+        name: column.cells[column.is_word].tolist()
+        for name, column in columns.items()
+        if _has_numbers(column)
     }
-    words = [name for name in columns if found[name] and not holds_numbers(columns[name])]
-    among_numbers = {cell for name in columns if name not in words for cell in found[name]}
-    codes = [(name, cell) for name in words for cell in found[name] if cell not in keep_labels]
-    for name, cell in codes:
-        if cell not in among_numbers and not FORMULA_ERROR.fullmatch(cell):
-            raise Question(
-                f"Column {name!r} holds {cell!r} among its words. That may mean 'missing', or it "
-                "may be a label like the others.",
-                {
-                    "count it as missing": {"missing": [*missing, cell]},
-                    "keep it as a label": {"keep_labels": [*keep_labels, cell]},
-                },
-            )
-    return empty_codes(columns, codes)
+    by_column = {name: votes(cells) for name, cells in written.items()}
+    in_file = set().union(*(marks for marks, _ in by_column.values()))
+    for name, (marks, doubtful) in by_column.items():
+        point = decimal or _decimal_mark(name, marks or in_file, doubtful, file.delimiter)
+        column = columns[name]
+        was_word = column.is_word.copy()
+        column.numbers[was_word] = _numbers(written[name], point)
+        column.is_word &= np.isnan(column.numbers)
+        column.kind = _kind(column, was_word & ~column.is_word, point, file)
 
 
-def to_table(columns: Columns, decimal: str | None, delimiter: str | None) -> pd.DataFrame:
-    distinct = {name: list(dict.fromkeys(cells)) for name, cells in columns.items()}
-    votes = {
-        name: _votes(cells) for name, cells in distinct.items() if holds_numbers(columns[name])
-    }
-    in_file = set().union(*(vote for vote, _ in votes.values()))
-    table: dict[str, Any] = {}
-    for name, cells in columns.items():
-        if name in votes:
-            vote, doubtful = votes[name]
-            point = decimal or _decimal_mark(name, vote or in_file, doubtful, delimiter)
-            table[name] = _numbers(cells, distinct[name], point)
-        elif {cell.lower() for cell in distinct[name]} <= {"true", "false"}:
-            table[name] = [cell.lower() == "true" for cell in cells]
-        else:
-            table[name] = [str(cell) or None for cell in cells]
-    return pd.DataFrame(table)
+def _has_numbers(column: Column) -> bool:
+    """A short column of numbers may be outnumbered by the labels of its summaries."""
+    if not np.isnan(column.numbers).all():
+        return True
+    sample = sample_of(column.cells[column.is_word])
+    verdicts = [is_number(cell) for cell in set(sample) if not is_missing(cell)]
+    return 3 * sum(verdicts) >= len(verdicts) or is_numeric(sample)
 
 
-def holds_numbers(cells: list[str]) -> bool:
-    present = [cell for cell in dict.fromkeys(cells) if not is_missing(cell)]
-    return not present or is_numeric(present[:1000]) or is_numeric(cells[:1000])
-
-
-def _votes(cells: list[str]) -> tuple[set[str], str | None]:
+def votes(cells: list[str]) -> tuple[set[str], str | None]:
     """The decimal marks that some cell insists on, and a cell such as 1,234 that allows both."""
-    marks = set()
+    possible = {mark for mark in ".," if mark in "".join(cells)}
+    marks: set[str] = set()
     doubtful = None
     for cell in cells:
-        if "," in cell or ("." in cell and not (doubtful and "." in marks)):
-            by_point, by_comma = as_number(cell, "."), as_number(cell, ",")
-            if by_point and by_comma and by_point != by_comma:
-                doubtful = cell if "," in cell else doubtful or cell
-            elif by_point != by_comma:
-                marks.add("." if by_point else ",")
+        if marks >= possible and (doubtful or len(possible) < 2):
+            break
+        values = readings(cell) if "." in cell or "," in cell else []
+        if len(values) == 1:
+            marks.add("," if as_number(cell, ".") is None else ".")
+        elif values:
+            doubtful = cell if "," in cell else doubtful or cell
     return marks, doubtful
 
 
@@ -142,17 +170,30 @@ def _decimal_mark(name: str, marks: set[str], doubtful: str | None, delimiter: s
     if doubtful and (marks or "," in doubtful or delimiter == ";"):
         raise Question(
             f"In column {name!r}, {doubtful!r} could be a decimal or a number of thousands.",
-            {f"read it as {as_number(doubtful, mark)}": {"decimal": mark} for mark in ".,"},
+            {f"read it as {as_number(doubtful, mark):.15g}": {"decimal": mark} for mark in ".,"},
         )
     return "," if marks and delimiter == ";" else "."
 
 
-def _numbers(cells: list[str], distinct: list[str], point: str) -> Any:
-    numbers = {cell: as_number(cell, point) for cell in distinct if not is_missing(cell)}
-    column = pd.Series([numbers[cell] or str(cell) if cell in numbers else None for cell in cells])
-    if None in numbers.values():
-        return column  # text remains, and whatever needs numbers will name its row
-    try:
-        return column.astype("int64")
-    except (ValueError, TypeError, OverflowError):
-        return column.astype(float)
+def _numbers(cells: list[str], point: str) -> Floats:
+    """pandas reads the plain spellings all at once, which leaves few to be read one by one."""
+    plain = cells if point == "." else [cell.translate(SWAPPED_MARKS) for cell in cells]
+    numbers = pd.to_numeric(np.array(plain, object), errors="coerce").astype(float)
+    others = np.flatnonzero(~np.isfinite(numbers))
+    numbers[others] = [as_number(cells[place], point) for place in others]
+    return numbers
+
+
+def _kind(column: Column, was_text: Mask, point: str, file: Cells) -> str:
+    """Codes stay text where numbers would spoil them: 007, 1.1 beside 1.10, or twenty digits."""
+    cells = column.cells[was_text].tolist()
+    joined = "\n".join(["", *cells])
+    is_whole = point not in joined and not (column.numbers > np.floor(column.numbers)).any()
+    if is_whole and (np.abs(column.numbers) >= EXACT_BELOW).any():
+        return "text" if cells else ""
+    is_padded = is_whole and re.search(PADDED, joined)
+    is_declared = cells and file.declares_text(cells[0]) and file.declares_text(cells[-1])
+    would_merge = (is_padded or is_declared) and len({*cells}) > len({*column.numbers[was_text]})
+    if would_merge or (is_padded and is_declared):
+        return "text"
+    return "whole numbers" if is_whole else ""

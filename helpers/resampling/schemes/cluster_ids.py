@@ -33,7 +33,8 @@ def id_renewer(statistic: Statistic, labels: "list[pd.Series[Any]]", units: Unit
     """
     own = pd.Index(max(reversed(labels), key=pd.Series.nunique).to_numpy())
     renewed = []
-    for place, ids, put in [] if is_ours(statistic.function) else _holders(statistic):
+    reads_no_ids = is_ours(statistic.function) and statistic.name != "t values"  # of `Comparisons`
+    for place, ids, put in [] if reads_no_ids else _holders(statistic):
         is_own = own.equals(pd.Index(ids.to_numpy()))
         # Numbers that seldom repeat may be measurements, which noise must not hide.
         is_label = is_own or 2 * ids.nunique() <= len(ids)

@@ -5,6 +5,9 @@ import pytest
 from tests.system.browser.test_jupyterlab import expect
 from tests.unit.own_data import FILES
 
+EACH_ROW = "Is each row a different person?"
+PLAIN = {"The outcome is": "a measurement", EACH_ROW: "yes"}
+
 
 @pytest.fixture
 def form(page, lab):
@@ -25,8 +28,10 @@ def upload(form, file):
 
 
 def analyse(form, choices):
-    for label, choice in choices.items():
+    for label, choice in ({"Design": "two groups"} | choices).items():
         form.get_by_label(label, exact=True).select_option(label=choice)
+    form.get_by_role("button", name="Check").click()
+    expect(form.get_by_text("To be analysed")).to_be_visible()
     form.get_by_role("button", name="Analyse").click()
 
 
@@ -35,7 +40,11 @@ def test_untidy_files_one_after_another(form, tmp_path):
     expect(form.get_by_role("alert")).to_contain_text("Row 49 (Mean | Drug | 129.8)")
     form.get_by_role("button", name="Leave them out").click()
     expect(form.get_by_text("46 rows and 3 columns were read")).to_be_visible()
-    analyse(form, {"Design": "two groups", "Outcome": "SBP", "Groups are in": "Arm"})
+    form.get_by_label("Use row 10", exact=True).uncheck()
+    expect(form.get_by_text("45 rows and 3 columns were read")).to_be_visible()
+    form.get_by_label("Use row 10", exact=True).check()
+    expect(form.get_by_text("46 rows and 3 columns were read")).to_be_visible()
+    analyse(form, {"Outcome": "SBP", "Groups are in": "Arm"} | PLAIN)
     expect(form.get_by_text("(Arm: Drug minus Placebo) was -5.")).to_be_visible()
     expect(form.locator("img")).to_be_visible()
 
@@ -47,14 +56,16 @@ def test_untidy_files_one_after_another(form, tmp_path):
     upload(form, large)
     expect(form.get_by_text("1,000 rows and 3 columns were read")).to_be_visible()
     expect(form.locator("img")).to_have_count(0)
-    analyse(form, {"Design": "two groups", "Outcome": "<b>é $x$", "Groups are in": "arm"})
+    form.get_by_role("button", name="Last").click()
+    expect(form.get_by_label("Use row 1003", exact=True)).to_be_checked()
+    analyse(form, {"Outcome": "<b>é $x$", "Groups are in": "arm"} | PLAIN)
     expect(form.get_by_text("mean <b>é $x$ (arm: a minus b) was -1")).to_be_visible()
     expect(form.get_by_text("hp.read_table('uploads/my trial.csv')")).to_be_visible()
 
     upload(form, FILES / "visits.csv")
     expect(form.get_by_text("103 rows and 5 columns were read")).to_be_visible()
-    analyse(form, {"Design": "two groups", "Outcome": "high", "Groups are in": "arm"})
-    form.get_by_role("button", name="Count 'yes'").click()
-    form.get_by_role("button", name="Keep the rows of each patient together").click()
+    outcome = {"Outcome": "high", "The outcome is": "yes or no", "The event is": "yes"}
+    design = {"Groups are in": "arm", EACH_ROW: "no", "Clusters are in": "patient"}
+    analyse(form, outcome | design)
     expect(form.get_by_text("We estimated the risk difference for high = yes")).to_be_visible()
     assert form.page.outside == []

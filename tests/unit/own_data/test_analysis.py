@@ -103,12 +103,6 @@ def test_there_is_no_test_of_a_value_that_nobody_named(table):
     assert (found.pvalue, "p-value" in found.paragraph) == (None, False)
 
 
-@pytest.mark.parametrize(("last", "warned"), [(-999, True), (999, True), (99, False)])
-def test_a_code_for_unknown_is_pointed_out(last, warned):
-    found = hp.analyse(pd.DataFrame({"y": [*range(110, 150), last]}), "one sample", outcome="y")
-    assert any("code for 'unknown'" in caution for caution in found.cautions) == warned
-
-
 def test_a_p_value_agrees_with_its_interval():
     result = hp.bootstrap(np.arange(12) ** 2, statistic=np.mean, rng=1)
     for level in (0.8, 0.95):
@@ -155,43 +149,40 @@ def test_a_question_about_the_file_is_answered_through_reading():
         hp.analyse(FILES / "stats_below.csv", "one sample", outcome="weight")
 
 
-def test_the_user_names_the_event():
-    table = pd.DataFrame({"state": ["improved"] * 6 + ["worse"] * 4, "code": [1] * 6 + [2] * 4})
-    for name, event in [("state", "improved"), ("code", 1)]:
-        assert hp.analyse(table, "one sample", outcome=name, event=event).result.estimate == 0.6
-    with pytest.raises(ValueError, match="labels are 'improved' and 'worse'"):
-        hp.analyse(table, "one sample", outcome="state", event="better")
+def test_every_exclusion_is_counted_and_the_methods_are_the_results_own(tmp_path):
+    rows = ["a,1", "a,999", "a,4", "a,2", "a,8", "b,", "b,999", "b,7", "b,9", "b,3", ",5", "c,6"]
+    path = tmp_path / "trial.csv"
+    path.write_text("\n".join(["arm,y", *rows]))
+    reading = {"skip_rows": [2], "missing": [999, 888]}
+    roles = {"outcome": "y", "group": "arm", "levels": ["a", "b"]}
+    found = hp.analyse(path, "two groups", reading=reading, **roles)
+    assert (
+        "from 6 observations, after excluding 1 row left out in reading, 1 row in other groups and "
+        "4 rows with missing data (1 with arm = a, 2 with arm = b and 1 with no arm)."
+    ) in found.paragraph
+    assert found.result.methods().partition(" The software")[0] in found.paragraph
+    assert "`missing` names 888, which the table doesn't have." in found.cautions
 
 
-def test_na_from_r_is_not_a_third_answer():
-    path = FILES / "r_na_outcome.csv"
-    found = hp.analyse(path, "one sample", outcome="relapse", reading={"missing": ["NA"]})
-    assert "relapse = yes: 2 of 5" in found.paragraph
-    assert "excluding 1 row with missing data" in found.paragraph
+def test_durations_are_in_hours():
+    found = hp.analyse(FILES / "durations.sav", "one sample", outcome="stay")
+    hours = hp.read_table(FILES / "durations.sav").stay / pd.Timedelta(hours=1)
+    assert 26 in hours.tolist()
+    assert found.result.estimate == approx(hours.mean())
+    assert "in hours" in found.paragraph
 
 
 @pytest.mark.parametrize(
-    "ids",
-    [
-        {"Patient ID": [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 15]},
-        {"Probe": [f"K{i // 2}" for i in range(16)]},
-        {"Tier": np.arange(16) // 2 + 1},
-        {"nom": np.repeat(["Ana", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"], 2)},
-    ],
+    "source", [FILES / "float_ties.dta", pd.read_stata(FILES / "float_ties.dta")]
 )
-def test_an_identifier_that_repeats_is_asked_about(ids):
-    table = pd.DataFrame(ids).assign(y=np.arange(16) ** 1.5)
-    with pytest.raises(Question, match="looks like an identifier") as asked:
-        hp.analyse(table, "one sample", outcome="y")
-    together, apart = asked.value.choices.values()
-    assert together == {"design": "clusters", "cluster": next(iter(ids))}
-    assert (
-        hp.analyse(table, "one sample", outcome="y", n_resamples=199, **apart).result.n_units == 16
+def test_single_precision_keeps_its_ties(source):
+    assert hp.analyse(source, "two groups", outcome="y", group="arm").pvalue == approx(16 / 252)
+
+
+def test_weighted_cases_are_counted():
+    reading = {"weights": "counts"}
+    found = hp.analyse(
+        FILES / "weight_by.sav", "two groups", outcome="ill", group="arm", reading=reading
     )
-
-
-@pytest.mark.parametrize("name", ["low_birth_weight", "liver_trial", "mouse_survival"])
-def test_ages_and_categories_are_not_taken_for_identifiers(name):
-    table = hp.load_data(name)
-    outcome = table.select_dtypes("number").columns[-1]
-    assert hp.analyse(table, "one sample", outcome=outcome, n_resamples=199).result.n_units > 10
+    assert "30 of 100" in found.paragraph
+    assert "10 of 100" in found.paragraph

@@ -17,7 +17,7 @@ def test_a_workbook_with_formulas_merges_and_hidden_rows(suffix):
     path = FILES / f"libreoffice.{suffix}"
     with pytest.raises(ValueError, match=r"hidden: 6 and 7\. Pass skip_rows=\[6, 7]"):
         hp.read_table(path)
-    with pytest.raises(ValueError, match=r"Row 13 .* holds the mean"):
+    with pytest.raises(ValueError, match=r"Row 13 .* label of a summary"):
         hp.read_table(path, keep_rows=[6, 7])
     table = hp.read_table(path, keep_rows=[6, 7], skip_rows=[13, 14])
     assert table.arm.tolist() == ["drug"] * 4 + ["placebo"] * 4

@@ -185,13 +185,83 @@ def test_groups_that_are_not_words(kind):
     assert found.result.estimate == 10
 
 
-def test_a_risk_difference_stays_within_its_range():
-    table = counts(a=(2, 4), b=(2, 4)).assign(site=[1, 2] * 4)
-    found = hp.analyse(table, "two groups", outcome="ill", group="arm", strata="site", **QUICK)
-    assert ours(found)[0, 1:3].tolist() == [-1, 1]
+@pytest.mark.parametrize("design", [{"strata": "site"}, {"cluster": "ward"}])
+def test_a_risk_difference_stays_within_its_range(design):
+    table = counts(a=(2, 4), b=(2, 4)).assign(site=[1, 2] * 4, ward=np.arange(8) // 2)
+    roles = {"outcome": "ill", "group": "arm", "independent": True, **design}
+    _, low, high, _ = ours(hp.analyse(table, "two groups", **roles, **QUICK))[0]
+    assert -1 <= low < -0.5 < 0.5 < high <= 1
 
 
 def test_the_paragraph_names_the_interval_of_a_ratio_in_clusters():
     table = counts(a=(2, 60), b=(7, 60)).assign(ward=np.arange(120) // 6)
     found = hp.analyse(table, "two groups", outcome="ill", group="arm", cluster="ward", **QUICK)
-    assert "Risk ratios have Koopman score intervals, with a design effect" in found.paragraph
+    ratio = found.paragraph.partition("For the logarithm of the risk ratio")[2]
+    assert "Koopman score interval" in ratio
+    assert "design effect" in ratio
+
+
+def test_few_events_within_strata_claim_no_benefit():
+    roles = {"outcome": "died", "group": "arm", "strata": "centre"}
+    found = hp.analyse(FILES / "rare_deaths.csv", "two groups", **roles)
+    difference, ratio = ours(found)
+    assert ratio[1:3] == approx([0.04, 1.24], abs=0.01)
+    assert difference[1] < 0 < difference[2]
+    assert found.pvalue > 0.05
+    assert "Greenland and Robins" in found.paragraph
+    assert "bootstrap" not in found.paragraph
+    assert "resampling" not in repr(found)
+
+
+def test_the_pooled_difference_has_the_test_that_its_interval_inverts():
+    table = hp.read_table(FILES / "rare_deaths.csv").eval("died = died == 'yes'")
+    comparisons = hp.Comparisons("died", "arm", [("Drug", "Placebo")], strata="centre")
+    pooled = comparisons.pooled_risks(table).iloc[0]
+    assert pooled.difference == approx(comparisons.differences(table))
+    for end in (pooled.low, pooled.high):
+        assert comparisons.pooled_risks(table, null=end).p[0] == approx(0.05)
+    # For matched pairs, it is McNemar's test.
+    pairs = pd.DataFrame({"set": np.arange(40) // 2, "arm": ["a", "b"] * 20})
+    pairs["ill"] = [1, 0] * 7 + [0, 1] * 2 + [0, 0] * 11
+    found = hp.Comparisons("ill", "arm", [("a", "b")], strata="set").pooled_risks(pairs)
+    assert found.p[0] == approx(stats.chi2.sf((7 - 2) ** 2 / 9, 1))
+
+
+def test_groups_that_share_no_stratum_are_named():
+    roles = {"outcome": "stay", "group": "arm", "strata": "centre"}
+    with pytest.raises(ValueError, match="No centre holds both 'Drug' and 'Other'"):
+        hp.analyse(FILES / "three_disjoint.csv", "several groups", **roles)
+    found = hp.analyse(FILES / "three_disjoint.csv", "several groups", reference="Placebo", **roles)
+    assert len(ours(found)) == 2
+
+
+@pytest.mark.parametrize(
+    "design", [{}, {"strata": "site"}, {"clusters": "ward"}, {"strata": "site", "clusters": "ward"}]
+)
+@pytest.mark.filterwarnings("ignore::helpers.ResamplingWarning")
+def test_the_quick_route_gives_what_the_plain_loop_gives(design):
+    rng = np.random.default_rng(0)
+    ward = rng.integers(24, size=150)
+    table = pd.DataFrame({"ward": ward, "arm": ward % 3, "site": ward // 12})
+    table["y"] = rng.exponential(size=150)
+    comparisons = hp.Comparisons("y", "arm", [(0, 1), (2, 1)], **design)
+    scheme = hp.Clusters("ward", "arm") if "clusters" in design else hp.Strata(["site", "arm"])
+    shuffle = hp.Shuffle("arm", **design)
+    options = {"n_resamples": 199, "rng": 1}
+    for method in (comparisons.differences, comparisons.log_ratios, comparisons.t_values):
+        both = method, lambda rows, method=method: method(rows)
+        quick, plain = (hp.bootstrap(table, statistic=f, scheme=scheme, **options) for f in both)
+        assert quick.replicates == approx(plain.replicates)
+        assert np.array([*quick.interval()]) == approx(np.array([*plain.interval()]))
+        quick, plain = (
+            hp.permutation_test(table, statistic=f, scheme=shuffle, **options) for f in both
+        )
+        assert quick.replicates == approx(plain.replicates)
+
+
+def test_clusters_that_hold_both_groups_give_the_paired_t_test():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"id": np.arange(24) // 2, "arm": ["a", "b"] * 12})
+    table["y"] = table.id + rng.normal(size=24)
+    found = hp.Comparisons("y", "arm", [("a", "b")], clusters="id").by_formula(table, 0.95)
+    assert found[0, 3] == approx(stats.ttest_rel(table.y[::2], table.y[1::2]).pvalue)

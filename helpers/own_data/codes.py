@@ -1,0 +1,104 @@
+"""Noticing a number that may be a code for "unknown", and asking before it is averaged in."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.own_data.questions import Question, counted, listed
+from helpers.own_data.reading.vocabulary import UNKNOWN
+from helpers.own_data.request import Request
+from helpers.own_data.wording import label
+
+USUAL_CODE = re.compile(r"-[1789]|-?(9{2,}|9+[5-8]|8{2,}|7{2,}|6{3,})(\.9+)?|9(\.9+)?")
+
+
+def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
+    name = column.name
+    labels = request.labels.get(name, {})
+    counts = column.value_counts().sort_index()
+    codes = [
+        code
+        for code in _doubtful(counts, labels)
+        if code not in request.keep_values and (name, code) not in request.keep_values
+    ]
+    if not codes:
+        return
+    rest = counts.index.difference(codes)
+    found = listed(
+        label(code)
+        + (f", labelled {labels[code]!r}," if code in labels else "")
+        + f" in {counted(counts[code], 'row')}"
+        for code in codes
+    )
+    entries = [(name, int(code) if code % 1 == 0 else code) for code in codes]
+    them = listed(map(label, codes))
+    keep = {f"keep {them} as data": {"keep_values": [*request.keep_values, *entries]}}
+    raise missing_or(
+        request,
+        f"Column {name!r} holds {found}, and otherwise runs from {label(rest.min())} to "
+        f"{label(rest.max())}. That may be a real value, or a code for 'unknown'.",
+        {them: entries},
+        keep,
+    )
+
+
+def missing_or(
+    request: Request,
+    problem: str,
+    codes: Mapping[str, list[tuple[Any, Any]]],
+    others: dict[str, dict[str, Any]] | None = None,
+) -> Question:
+    """A question whose first answers count some values as missing. Only a file can be told so."""
+    if request.reading is None:
+        remedy = " Where a value means 'missing', put NaN in its place." * bool(codes)
+        return Question(problem + remedy, others or {})
+    before = list(request.reading.get("missing", ()))
+    choices = {
+        f"count {name} as missing": {"reading": request.reading | {"missing": before + entries}}
+        for name, entries in codes.items()
+    }
+    return Question(problem, choices | (others or {}))
+
+
+def _doubtful(counts: "pd.Series[int]", labels: Mapping[Any, str]) -> list[float]:
+    """`counts` has the distinct values as its index, in order."""
+    values = counts.index.to_numpy(float)
+    named = [value for value in values.tolist() if UNKNOWN.fullmatch(labels.get(value, ""))]
+    if len(values) < 3 or all(value in labels for value in values):
+        return named if len(named) < len(values) else []
+    # Codes may hide each other, as 888 does 999, so all are set aside before any is judged.
+    is_usual = np.array([bool(USUAL_CODE.fullmatch(label(value))) for value in values.tolist()])
+    is_odd = is_usual | np.isin(values, list(labels))
+    is_odd[[0, -1]] |= (~is_odd).sum() > 6
+    is_rest = ~is_odd if (~is_odd).sum() > 1 else np.argsort(np.argsort(np.abs(values))) < 2
+    distances = np.abs(values - np.median(values[is_rest]))
+    for place in sorted(np.flatnonzero(~is_rest).tolist(), key=distances.__getitem__):
+        value = float(values[place])
+        rest = counts[is_rest]
+        is_rest[place] = not _stands_apart(value, counts.iloc[place], rest, is_usual[place], labels)
+    return sorted({*named, *values[~is_rest].tolist()})
+
+
+def _stands_apart(
+    value: float, times: int, rest: "pd.Series[int]", is_usual: bool, labels: Mapping[Any, str]
+) -> bool:
+    low, high = rest.index[[0, -1]]
+    gap = max(value - high, low - value)
+    if value in labels and not is_usual:  # unless it is one of the two ends of a scale
+        is_end = min(labels) <= low and max(labels) >= high and gap <= max(high - low, 1) * 2
+        return bool(gap > 0 and not is_end)
+    if not is_usual:
+        return bool(gap > high - low and len(rest) > 4 and (times > 1 or value == 0))
+    if abs(value) > 990:
+        return bool(gap > 0 or times > max(2, rest.max()))
+    if value < 0 <= low:
+        return bool(gap > 1 or (times > 1 and len(rest) > 4) or len(rest) == 2)
+    step = np.median(np.diff(rest.index))
+    if value in labels or (times > 1 and gap > 0.1 * (high - low)):
+        return bool(gap > 1.5 * step or (gap > 0 and times > rest.max() and len(rest) > 20))
+    return bool(
+        gap > max(2 * step, (high - low) / 2) and (rest.sum() > 8 or gap > 2 * (high - low))
+    )

@@ -1,0 +1,163 @@
+"""The rows below a header: which are cases, which are left out, and which must be asked about."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from helpers.core.arguments import Rows
+from helpers.own_data.questions import MOST_NAMED, Question, counted, listed
+from helpers.own_data.reading.cells import Cells
+from helpers.own_data.reading.layout import Header, Layout, complete_header, find_layout
+from helpers.own_data.reading.missing import empty_codes, empty_usual_codes
+from helpers.own_data.reading.strays import Doubt, Strays
+from helpers.own_data.reading.values import Column, parse
+
+HIDDEN = Doubt("is hidden")
+
+
+@dataclass(frozen=True)
+class Options:
+    """The arguments of `read_table`, which describes them."""
+
+    header: Header
+    delimiter: str | None
+    decimal: str | None
+    sheet: str | None
+    n_rows: int | None
+    skip_rows: list[int]
+    skip_cells: list[tuple[str, int]]
+    keep_rows: list[int]
+    missing: list[Any]
+    keep_labels: list[str]
+    row_names: bool | None
+    value_labels: bool
+    weights: str | None
+    encoding: str | None
+
+
+@dataclass
+class Body:
+    columns: dict[str, Column]
+    lines: Rows
+    every_line: Rows  # below the header, with those that were left out
+    file: Cells | None = None  # all of it, unless it is a statistics program's
+    places: dict[str, int] = field(default_factory=dict)  # of the columns in the file
+    doubts: dict[int, Doubt] = field(default_factory=dict)
+    n_skipped: int = 0  # rows below the header that the user left out
+    unmatched: dict[str, list[Any]] = field(default_factory=dict)  # by argument
+
+    def empty_cells(self, cells: list[tuple[str, int]]) -> None:
+        for name, line in cells:
+            if name in self.columns and line in self.lines:
+                self.columns[name].empty(self.lines == line, as_coded=False)
+            else:
+                self.unmatched.setdefault("skip_cells", []).append((name, line))
+
+    def question(self) -> Question | None:
+        """Hidden rows are asked about first, since they may well be cases."""
+        if not self.doubts or self.file is None:
+            return None
+        if hidden := [line for line, doubt in self.doubts.items() if doubt is HIDDEN]:
+            verb = "is" if len(hidden) == 1 else "are"
+            problem = f"{counted(len(hidden), 'row')} of the sheet {verb} hidden: {listed(hidden)}."
+            return _keep_or_skip(problem, dict.fromkeys(hidden, HIDDEN))
+        several = len(self.doubts) > 1
+        findings = ["Some rows may not be cases." if several else "One row may not be a case."]
+        for line, (reason, columns) in list(self.doubts.items())[:MOST_NAMED]:
+            quote = self.file.quote(line)
+            where = f", so only {listed(map(repr, columns))} would go" if columns else ""
+            findings.append(f"{quote[0].upper()}{quote[1:]} {reason}{where}.")
+        if len(self.doubts) > MOST_NAMED:
+            findings.append(f"{len(self.doubts) - MOST_NAMED:,} more are in doubt.")
+        return _keep_or_skip("\n".join(findings), self.doubts)
+
+
+def find_body(file: Cells, options: Options) -> Body:
+    file = file.only(file.filled(axis=1))
+    cells = file.only(~np.isin(file.lines, options.skip_rows))
+    if not len(cells.lines):
+        raise ValueError("The file is empty. Check that it was saved with its data.")
+    cells = complete_header(cells, options.row_names)
+    layout = find_layout(cells, options.header, options.keep_rows)
+    is_data = cells.lines >= layout.start
+    for line in layout.header:  # a header that is repeated further down
+        names = cells.row(line)
+        first = list(map(bool, names)).index(True)
+        for place in np.flatnonzero(cells.texts[:, first] == names[first]):
+            is_repeat = cells.row(cells.lines[place]) == names
+            is_data[place] &= not is_repeat or cells.lines[place] in options.keep_rows
+    n_below = int(is_data.sum())
+    is_data &= np.cumsum(is_data) <= (options.n_rows or n_below)
+    if not n_below:
+        raise ValueError("The file has a header but no rows of data beneath it.")
+
+    rows = cells.only(is_data)
+    body, strays = _tabulate(file, rows, layout, options)
+    if notes := np.setdiff1d(rows.lines[strays.notes()], options.keep_rows).tolist():
+        rows = rows.only(~np.isin(rows.lines, notes))
+        body, strays = _tabulate(file, rows, layout, options)
+
+    doubts = _wrong_widths(cells, rows, layout)
+    doubts |= {int(rows.lines[row]): doubt for row, doubt in strays.doubts().items()}
+    for line in rows.lines[::-1].tolist() if options.n_rows else []:
+        if not doubts.pop(line, None):  # the user has said where the table ends
+            break
+    doubts |= dict.fromkeys(rows.lines[np.isin(rows.lines, file.hidden)].tolist(), HIDDEN)
+    settled = {*options.keep_rows, *(line for _, line in options.skip_cells)}
+    body.doubts = {line: doubts[line] for line in sorted(doubts.keys() - settled)}
+    is_skipped = np.isin(file.lines, options.skip_rows) & (file.lines >= layout.start)
+    body.n_skipped = int(is_skipped.sum()) + n_below - int(is_data.sum())
+    for name in ("skip_rows", "keep_rows"):
+        body.unmatched[name] = [row for row in getattr(options, name) if row > file.lines[-1]]
+    return body
+
+
+def _tabulate(file: Cells, rows: Cells, layout: Layout, options: Options) -> tuple[Body, Strays]:
+    columns: dict[str, Column] = {}
+    places = {}
+    is_used = rows.filled(axis=0)
+    for place, name in enumerate(layout.names):
+        if name or is_used[place]:
+            name = name or f"column {len(columns) + 1}"
+            while name in columns:
+                name += "'"
+            numbers = rows.numbers[:, place].copy()
+            columns[name] = Column(rows.texts[:, place], numbers, rows.is_text[:, place].copy())
+            places[name] = place
+    parse(columns, options.decimal, file)
+    below = file.lines[file.lines > max(layout.header, default=0)]
+    body = Body(columns, rows.lines, below, file, places)
+    body.empty_cells(options.skip_cells)
+    body.unmatched["missing"] = empty_codes(body.columns, options.missing)
+    body.unmatched["keep_labels"] = [x for x in options.keep_labels if x not in rows.texts]
+    empty_usual_codes(body.columns, options.missing, options.keep_labels)
+    # A row that is left out leaves no gap.
+    n_empty_above = rows.lines - file.lines.searchsorted(rows.lines)
+    return body, Strays(body.columns, np.diff(n_empty_above, prepend=n_empty_above[0]) > 0)
+
+
+def _wrong_widths(cells: Cells, rows: Cells, layout: Layout) -> dict[int, Doubt]:
+    """A row of the wrong length has its values under the wrong names, or was cut short."""
+    first = layout.header[-1] if layout.header else rows.lines[0]
+    needed = np.flatnonzero(list(map(bool, cells.row(first))))[-1] + 1
+    allowed = cells.widths[cells.lines == first][0]
+    is_wrong = (rows.widths < needed) | rows.is_filled[:, allowed:].any(axis=1)
+    return {
+        int(line): Doubt(
+            f"has {counted(width, 'field')}, but line {first} has {needed}"
+            + " (a decimal comma between commas needs quotes)" * bool(width > needed)
+        )
+        for line, width in zip(rows.lines[is_wrong], rows.widths[is_wrong], strict=True)
+    }
+
+
+def _keep_or_skip(problem: str, doubts: dict[int, Doubt]) -> Question:
+    them = "it" if len(doubts) == 1 else "them"
+    skip: dict[str, list[Any]] = {
+        "skip_rows": [line for line, doubt in doubts.items() if not doubt.columns],
+        "skip_cells": [(name, line) for line, doubt in doubts.items() for name in doubt.columns],
+    }
+    leave_out = {name: items for name, items in skip.items() if items}
+    keep = {"keep_rows": list(doubts)}
+    return Question(problem, {f"leave {them} out": leave_out, f"keep {them} as data": keep})

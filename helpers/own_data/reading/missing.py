@@ -1,0 +1,63 @@
+"""Which cells mean "missing": those that hold the user's own codes, and the usual ones."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from helpers.own_data.questions import Question
+from helpers.own_data.reading.cells import tidy
+from helpers.own_data.reading.values import FORMULA_ERROR, MISSING, Column, readings
+
+MISSING_LINE = re.compile(rf"\n(?=[.nN#E])({MISSING.pattern})(?=\n)")
+
+
+def empty_codes(columns: dict[str, Column], codes: Sequence[Any]) -> list[Any]:
+    """Numbers match by value, and words in either case. Returns the codes that match nothing."""
+    unmatched = []
+    for entry in codes:
+        names, code = ([entry[0]], entry[1]) if isinstance(entry, tuple) else (list(columns), entry)
+        (spelling,) = tidy([str(code)])
+        values = readings(spelling)[:1] if isinstance(code, float) else readings(spelling)
+        matches = 0
+        for name in names:
+            if name not in columns:
+                raise ValueError(f"`missing` names {name!r}, but the columns are {list(columns)}.")
+            column = columns[name]
+            words = set(column.cells[column.is_word])
+            rows = column.holds(word for word in words if word.casefold() == spelling.casefold())
+            rows |= np.isin(column.numbers, values)
+            matches += int(rows.sum())
+            column.empty(rows)
+        if not matches:
+            unmatched.append(entry)
+    return unmatched
+
+
+def empty_usual_codes(
+    columns: dict[str, Column], missing: Sequence[Any], keep_labels: Sequence[str]
+) -> None:
+    """Among words, NA may be missing, or noradrenaline. A file that has it among numbers tells."""
+    found = {}
+    among_numbers = set()
+    for name, column in columns.items():
+        words = column.cells[column.is_word].tolist()
+        found[name] = set(MISSING_LINE.findall("\n".join(["", *words, ""])))
+        if not np.isnan(column.numbers).all() or (found[name] and found[name] >= set(words)):
+            among_numbers |= found[name]
+        else:
+            found[name] -= set(keep_labels)
+    for name, codes in found.items():
+        for code in sorted(codes - among_numbers):
+            if not re.fullmatch(FORMULA_ERROR, code):
+                raise Question(
+                    f"Column {name!r} holds {code!r} among its words. That may mean 'missing', or "
+                    "it may be a label like the others.",
+                    {
+                        "count it as missing": {"missing": [*missing, code]},
+                        "keep it as a label": {"keep_labels": [*keep_labels, code]},
+                    },
+                )
+        if codes:
+            columns[name].empty(columns[name].holds(codes))

@@ -1,0 +1,119 @@
+"""What a column usually holds, and which of its cells break that pattern."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from helpers.own_data.reading.cells import Mask
+from helpers.own_data.reading.values import MEASUREMENT, Column, is_name, sample_of
+from helpers.own_data.reading.vocabulary import PERHAPS_SUMMARIES, SUMMARIES, UNKNOWN, words_in
+
+FEWEST_IDS = 6  # different values, if some repeat. With fewer, they are taken for groups.
+MOST_REPEATS = 3  # of a label that is rare
+MOST_ODD = 24  # cells; what is commoner than this is part of the pattern
+DIGITS_ALIKE = str.maketrans("123456789", "0" * 9)
+
+
+class Pattern:
+    """Each mask has an entry for each row.
+
+    Attributes:
+        holds: "ids", "measurements", "groups" or "names".
+        is_usual: An id of the usual form, a name, or a group's label that is common.
+        is_misfit: A word among numbers, or among numbered ids.
+        is_rare: A label that is rare among groups, a name that repeats, or a number with far
+            too many decimals.
+        is_summary: A label such as "Mean".
+        may_be_summary: A label such as "N" or "Max".
+    """
+
+    def __init__(self, column: Column) -> None:
+        self.column = column
+        self.is_filled = column.is_filled
+        self.is_usual = self.is_misfit = self.is_rare = np.zeros_like(self.is_filled)
+        self.codes, labels = pd.factorize(column.cells[column.is_word])
+        self._labels: list[str] = labels.tolist()
+        self._counts = np.bincount(self.codes)
+        # With all digits alike, thousands of ids have only a few forms.
+        self._forms = set("\n".join(self._labels).translate(DIGITS_ALIKE).split("\n"))
+        self._words = set(words_in("\n".join(self._forms)))
+        listed = self._words & (SUMMARIES | PERHAPS_SUMMARIES)
+        self.is_summary = self._with_any_of(listed & SUMMARIES, or_only="total")
+        self.may_be_summary = self._with_any_of(listed & PERHAPS_SUMMARIES)
+        if np.isnan(column.numbers).all():
+            self._of_words()
+        else:
+            self._of_numbers()
+
+    def _of_numbers(self) -> None:
+        numbers = self.column.numbers
+        is_number = ~np.isnan(numbers)
+        values = numbers[is_number]
+        steps = np.diff(values)
+        n_changes = np.count_nonzero(steps)
+        are_many = n_changes >= FEWEST_IDS or n_changes == len(steps) > 1
+        counts_up = are_many and np.count_nonzero(steps == 1) >= 0.7 * n_changes
+        self.holds = "ids" if counts_up else "measurements"
+        is_word = is_name if self.holds == "measurements" else _is_not_an_id
+        self.is_misfit = self._odd_ones([label for label in self._labels if is_word(label)])
+        if counts_up:
+            self.is_usual = is_number & (numbers == np.round(numbers))
+            return
+        for decimals in range(4):
+            if np.mean(values == values.round(decimals)) >= 0.7:
+                is_finer = is_number & (np.abs(numbers - numbers.round(decimals + 2)) > 1e-9)
+                self.is_rare = is_finer & (is_finer.sum() <= MOST_ODD)
+                break
+
+    def _of_words(self) -> None:
+        column = self.column
+        sample = sample_of(column.cells[column.is_word])
+        are_distinct = len(self._labels) == len(self.codes)
+        n_ids = sum(not _is_not_an_id(cell) and not MEASUREMENT.fullmatch(cell) for cell in sample)
+        if 2 * n_ids > max(4, len(sample)) and (are_distinct or len(self._labels) >= FEWEST_IDS):
+            self.holds = "ids"
+            self.is_misfit = self._odd_ones([*filter(_is_not_an_id, self._forms)])
+            self.is_misfit |= self.may_be_summary
+            self.is_usual = column.is_word & ~self.is_misfit & ~self.is_summary
+        elif 2 * self._counts[self._counts > 1].sum() >= len(self.codes) > 0:
+            self.holds = "groups"
+            self.is_rare = column.is_word.copy()
+            is_rare = (self._counts <= MOST_REPEATS) & (2 * self._counts < self._counts.max())
+            self.is_rare[column.is_word] = is_rare[self.codes] | (self.is_filled.mean() < 0.5)
+            self.is_usual = column.is_word & ~self.is_rare & ~self.is_summary
+        else:
+            self.holds = "names"
+            self.is_rare = column.is_word.copy()
+            repeats = self._counts > 1
+            self.is_rare[column.is_word] = repeats[self.codes] | (self.is_filled.mean() < 0.5)
+            self.is_usual = column.is_word & ~self.is_summary & ~self.may_be_summary
+
+    def _odd_ones(self, labels: list[str]) -> Mask:
+        """A word such as "lost" stands for a missing value, and is asked about when it is used."""
+        odd = [
+            label for label in labels if not UNKNOWN.fullmatch(label) and label.lower() != "none"
+        ]
+        if not odd:
+            return np.zeros_like(self.is_filled)
+        counts = dict(zip(self._labels, self._counts.tolist(), strict=True))
+        return self.column.holds(label for label in odd if counts.get(label, 0) <= MOST_ODD)
+
+    def _with_any_of(self, words: set[str], or_only: str = "") -> Mask:
+        """A word that is in most cells, as P is in P-01, tells nothing."""
+        found = np.zeros_like(self.is_filled)
+        if not words and or_only not in self._words:
+            return found
+        contents = {label: words_in(label) for label in self._labels}
+        for word in words:
+            rows = self.column.holds(label for label, own in contents.items() if word in own)
+            found |= rows & (word in SUMMARIES or 2 * rows.sum() <= self.is_filled.sum())
+        return found | self.column.holds(x for x, own in contents.items() if own == [or_only])
+
+    def each_label(self, rows: Mask) -> list[Mask]:
+        """The rows of each label that is found in these rows."""
+        return [self.column.holds([label]) for label in set(self.column.cells[rows])]
+
+
+def _is_not_an_id(cell: str) -> bool:
+    return (len(cell) > 1 and not re.search(r"\d", cell)) or cell.count(" ") > 2

@@ -1,0 +1,40 @@
+"""Words that are a reason to ask. No row or value is ever dropped for being on these lists."""
+
+import re
+
+WORD = re.compile(r"\b[^\W\d_]+\b")
+
+# Words that seldom label anything but a summary.
+SUMMARIES = frozenset(
+    WORD.findall("""
+    mean means average averages avg median medians sum subtotal stdev stddev deviation
+    variance iqr quartile quartiles percentile minimum maximum geomean ttest mittelwert
+    mittelwerte durchschnitt summe gesamt insgesamt standardabweichung stabw varianz moyenne
+    moyennes médiane mediane somme écart ecart écartype media média promedio mediana suma
+    soma somma totale desviación desviacion desvio deviazione gemiddelde mediaan totaal
+    standaarddeviatie standaardafwijking medelvärde medel summa totalt gjennomsnitt
+    gennemsnit keskiarvo mediaani yhteensä keskihajonta średnia odchylenie razem průměr
+    medián celkem átlag összesen medie ortalama ortanca toplam среднее средняя медиана итого
+    всего сумма середнє μέσοσ σύνολο rerata jumlah 平均 平均值 平均値 均值 中位数 中央値
+    合计 合計 总计 总和 标准差 標準差 標準偏差 例数 人数 最大值 最小值 最大値 最小値
+    四分位距 평균 중앙값 합계 표준편차 المتوسط المجموع ממוצע
+    """)
+)
+# Words that may as well be a name, a category or part of one, as N is for "no".
+PERHAPS_SUMMARIES = frozenset(
+    WORD.findall("""
+    n m x p t sd se sem st std dev var cv ci min max range count total totals overall all
+    mode error diff difference ratio test value summary mittel mw anzahl moy et ds de dp dt
+    som
+    """)
+)
+UNKNOWN = re.compile(
+    r"[-–—?x*]+|n\.? ?[adkr]\.?|lost.*|missing|unk(nown)?|refused|declined|withdr[ae]wn?"
+    r"|(not|no|don.?t|do not|can.?t) (know|done|answer|appl|avail|record|measur|assess|sure|say).*"
+    r"|unsure|pending|fehlt|unbekannt|inconnu|manquant|desconocido|perdido",
+    re.IGNORECASE,
+)
+
+
+def words_in(text: str) -> list[str]:
+    return WORD.findall(text.casefold().replace("s.d", "sd").replace("s.e.m", "sem"))
