@@ -20,6 +20,7 @@ parser.add_argument(
         "checks",
         "grading",
         "quizzes",
+        "own_data",
     ],
 )
 importlib.import_module(f"benchmarks.{parser.parse_args().name}").main()

@@ -228,7 +228,9 @@ class MadeUp:
 
 
 def has_level(level: Any, values: Any) -> Any:
-    return pd.Series(values).isin([level]).to_numpy() if values.dtype == object else values == level
+    if values.dtype != object:
+        return values == level
+    return pd.Index(values, dtype=object).isin([level])
 
 
 def _levels(values: Values) -> Values:

@@ -27,7 +27,9 @@ def find_summaries(
     values = numbers[rows]
     part = np.cumsum(starts)[rows]
     ends = np.flatnonzero(np.diff(part, append=-1))[-MOST_BLOCKS:] + 1
-    candidates = {t for end in ends.tolist() for t in range(end - LONGEST_FOOTER, end)}
+    # Where a labelled summary comes next, the rows above it are its cases.
+    is_bare = np.append(is_case, True)[rows[ends - 1] + 1]
+    candidates = {t for end in ends[is_bare].tolist() for t in range(end - LONGEST_FOOTER, end)}
     candidates.update(np.flatnonzero(is_odd[rows])[-MOST_BLOCKS:].tolist())
     is_left = np.ones(len(rows), bool)
     for t in sorted(t for t in candidates if t >= 3):

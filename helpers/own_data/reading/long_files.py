@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.own_data.reading.cells import Cells, check_size, tidy
-from helpers.own_data.reading.values import EXACT_BELOW, PADDED, is_numeric, votes
+from helpers.own_data.reading.values import EXACT_BELOW, PADDED, is_name, is_numeric, votes
 
 N_FIRST = 200  # lines
 N_LAST = 20
@@ -31,14 +31,17 @@ def read_long(text: str, read: Callable[[str], Cells], decimal: str | None) -> C
 
     samples = [column[column != ""].tolist() for column in top.texts[N_FIRST // 2 :, :width].T]
     plain = [place for place, sample in enumerate(samples) if _are_plain_numbers(sample, top)]
+    codes = [
+        place for place in range(width) if place not in plain and not _are_words(samples[place])
+    ]
     marks = set().union(*(votes(samples[place])[0] for place in plain))
     point = decimal or (marks.pop() if len(marks) == 1 else NO_MARK)
     options: dict[str, Any] = {
-        "dtype": {place: object for place in range(width) if place not in plain},
+        "dtype": {place: object for place in codes} or None,  # naming a type slows pandas down
         "na_values": {place: ["", "NA"] for place in plain},
     }
     table = pd.read_csv(
-        io.BytesIO(middle.encode()),
+        io.BytesIO(raw := middle.encode()),
         sep=delimiter,
         decimal=point,
         header=None,
@@ -59,22 +62,43 @@ def read_long(text: str, read: Callable[[str], Cells], decimal: str | None) -> C
     for part, own in (top, slice(n_top)), (bottom, slice(rows.stop, None)):
         cells.texts[own, : part.texts.shape[1]] = part.texts
         cells.is_text[own, : part.texts.shape[1]] = part.is_text
-    n_delimiters = middle.count(delimiter)
+    n_delimiters, n_padded = _count_fields(raw, delimiter)
     for place in range(width):
         column = table[place]
-        if column.dtype.kind in "iuf" and not column.abs().max() >= EXACT_BELOW:
+        if place in plain and column.dtype.kind in "iuf" and not column.abs().max() >= EXACT_BELOW:
             cells.numbers[rows, place] = column
             continue
-        if place in plain and not pd.api.types.is_string_dtype(column.dropna()):
-            raise ValueError("a number would lose digits")
-        texts = (column.fillna("") if place in plain else column).tolist()
-        n_delimiters -= "".join(texts).count(delimiter) if top.quoted else 0
-        cells.texts[rows, place] = np.fromiter(tidy(texts), object)
-        cells.is_text[rows, place] = cells.texts[rows, place].astype(bool)
+        if not pd.api.types.is_string_dtype(column.dropna()):
+            raise ValueError("a cell would lose its digits or its spelling")
+        which, distinct = pd.factorize(column.fillna("") if place in plain else column)
+        texts = distinct.tolist()
+        times = np.bincount(which)
+        if top.quoted:
+            n_delimiters -= times @ [text.count(delimiter) for text in texts]
+        if n_padded:
+            n_padded -= times @ [bool(re.match(r"0\d", text)) for text in texts]
+        tidied = np.fromiter(tidy(texts), object)
+        cells.texts[rows, place] = tidied[which]
+        cells.is_text[rows, place] = tidied.astype(bool)[which]
+    if n_padded > 0:
+        raise ValueError("a code such as 007 would become a number")
     if n_delimiters != n_middle * (width - 1):
         raise ValueError("a line is cut short")
     widths = np.concatenate([top.widths, np.full(n_middle, width), bottom.widths])
     return replace(cells, widths=widths, delimiter=delimiter, quoted=top.quoted)
+
+
+def _count_fields(raw: bytes, delimiter: str) -> tuple[int, int]:
+    """How many delimiters there are, and how many fields start as 007 does."""
+    text = np.frombuffer(b"\n" + raw + b"\n", np.uint8)
+    is_delimiter = text == ord(delimiter)
+    starts = is_delimiter[:-2] | (text[:-2] == ord("\n"))
+    is_padded = starts & (text[1:-1] == ord("0")) & (text[2:] - ord("0") < 10)
+    return int(np.count_nonzero(is_delimiter)), int(np.count_nonzero(is_padded))
+
+
+def _are_words(sample: list[str]) -> bool:
+    return any(is_name(cell) and cell.lower() not in ("true", "false") for cell in sample)
 
 
 def _are_plain_numbers(sample: list[str], top: Cells) -> bool:

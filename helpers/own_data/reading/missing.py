@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from helpers.own_data.questions import Question
 from helpers.own_data.reading.cells import tidy
@@ -42,7 +43,7 @@ def empty_usual_codes(
     found = {}
     among_numbers = set()
     for name, column in columns.items():
-        words = column.cells[column.is_word].tolist()
+        words = pd.unique(column.cells[column.is_word]).tolist()
         found[name] = set(MISSING_LINE.findall("\n".join(["", *words, ""])))
         if not np.isnan(column.numbers).all() or (found[name] and found[name] >= set(words)):
             among_numbers |= found[name]

@@ -112,7 +112,9 @@ class Pattern:
 
     def each_label(self, rows: Mask) -> list[Mask]:
         """The rows of each label that is found in these rows."""
-        return [self.column.holds([label]) for label in set(self.column.cells[rows])]
+        codes = np.full(len(rows), -1)
+        codes[self.column.is_word] = self.codes
+        return [codes == code for code in pd.unique(codes[rows]) if code >= 0]
 
 
 def _is_not_an_id(cell: str) -> bool:

@@ -14,6 +14,7 @@ from helpers.own_data.reading.patterns import MOST_ODD, Pattern
 from helpers.own_data.reading.values import Column
 
 MOST_GROUPS = 12
+MOST_APART = 4  # rows
 MOST_UNLISTED = 3  # labels in a row
 LABELLED = "has the label of a summary"
 
@@ -84,8 +85,7 @@ class Strays:
         for place, pattern in zip(panel, patterns, strict=True):
             if self.is_measured[place] or (place == panel[0] and pattern.holds == "groups"):
                 is_odd |= pattern.is_rare & ~(has_id & ~self.is_measured[place])
-        is_rare = np.any([p.is_rare for p in patterns if p.holds == "names"], axis=0)
-        may_join = (is_odd & ~is_known) | (is_rare & ~has_id)
+        may_join = (is_odd & ~is_known) | (self._repeated_labels(panel) & ~has_id)
         self._by_neighbours(panel, has_id, may_join)
 
         members = [rows for p in groups for rows in p.each_label(p.is_usual)[:MOST_GROUPS]]
@@ -101,6 +101,18 @@ class Strays:
             ):
                 self._doubt(np.isin(self.rows, rows), [place], reason)
         self._by_neighbours(panel, has_id, may_join)
+
+    def _repeated_labels(self, panel: list[int]) -> Mask:
+        """Among names, a label is near a summary wherever it occurs, and a namesake is not."""
+        window = np.ones(2 * MOST_UNLISTED + 1)
+        near = np.convolve(self.in_doubt[panel].any(axis=0), window)[MOST_UNLISTED:-MOST_UNLISTED]
+        found = np.zeros(len(self.rows), bool)
+        for pattern in map(self.patterns.__getitem__, panel):
+            if pattern.holds == "names":
+                is_sparse = not pattern.is_filled[:2].all()  # it holds labels, and no case's name
+                for rows in pattern.each_label(pattern.is_rare & (near > 0)):
+                    found |= rows & near[rows].all() & (rows.sum() > 1 or is_sparse)
+        return found
 
     def _by_pattern(self, place: int, has_id: Mask) -> None:
         pattern = self.patterns[place]
@@ -131,6 +143,11 @@ class Strays:
         sizes = np.bincount(self.block)[self.block]
         is_apart = (sizes <= LONGEST_FOOTER) & (2 * sizes < np.maximum.accumulate(sizes))
         is_apart &= ~is_known & ~self.is_key.any(axis=0)
+        # Rows above a labelled summary are what it sums up, and a long block is another group.
+        is_labelled = self.in_doubt[panel].any(axis=0)
+        n_unlabelled = np.bincount(self.block, ~is_labelled)[self.block]
+        ends_in_label = is_labelled[self.block.searchsorted(self.block, "right") - 1]
+        is_apart &= n_unlabelled <= np.where(ends_in_label, 2, MOST_APART)
         is_last = _at_the_end(is_keyless | is_apart | ~is_used | self.in_doubt[panel].any(axis=0))
         is_units = (self.rows == 0) & np.isnan([p.column.numbers[0] for p in self.patterns]).all()
         is_nameless = is_keyless & ~self.is_key.any(axis=0)

@@ -27,6 +27,7 @@ LABELS = [
     ["Promedio", "DE", "Mediana", "RIC", "n", "Total", "Máx"],
     ["平均值", "标准差", "中位数", "四分位距", "例数", "合计", "最大值"],
 ]
+KINDS = {"clean": None, "labelled summaries": "labelled", "summaries with no label": "bare"}
 FOOTERS = [[0], [0, 1], [0, 1, 4], [4, 0, 1], [2, 3], [2], [5], [0, 1, 2, 6]]
 SYLLABLES = ["ba", "ko", "ri", "mu", "ten", "sa", "lo", "vin", "da", "pe"]
 NAMES = ["".join(parts).title() for parts in itertools.product(SYLLABLES, repeat=3)]

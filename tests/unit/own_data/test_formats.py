@@ -3,6 +3,8 @@
 password.xlsx is libreoffice.xlsx encrypted by msoffcrypto-tool. Every password is "example".
 """
 
+import zipfile
+
 import numpy as np
 import pandas as pd
 import pyreadstat
@@ -68,3 +70,40 @@ def test_a_sas_transport_file(tmp_path):
 def test_a_damaged_file_is_named(read, suffix):
     with pytest.raises(ValueError, match=f"data.{suffix} can't be"):
         read("x,y\n1,2\n", name=f"data.{suffix}")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "column", "values"),
+    [
+        ("text_codes.sav", {}, "patient", ["1.1", "1.10", "1.2", "1.20"]),
+        ("long_ids.csv", {}, "id", ["900000000000000011", "900000000000000012"]),
+        ("blank_labels.sav", {}, "pain", [1, 2, 3, 4]),
+        ("float_code.dta", {"missing": [99.9]}, "temp", [36.6, 37.2, 38.1]),
+        ("code_with_decimals.csv", {"missing": [999]}, "BMD vorher", [0.83, 0.806, 0.892]),
+        ("date_formats.dta", {}, "month", ["2020-01-01", "2020-02-01"]),
+        ("latin1.dta", {"encoding": "cp1252"}, "town", ["Zürich", "Bern"]),
+    ],
+)
+def test_what_a_file_declares_is_kept(name, options, column, values):
+    found = hp.read_table(FILES / name, **options)[column].dropna().tolist()
+    assert found[: len(values)] == values
+    assert not set(found) & set(options.get("missing", []))
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("far_date.dta", "no date"), ("latin1.dta", "`encoding`"), ("weight_by.sav", "weighted by")],
+)
+def test_what_cannot_be_honoured_is_refused_with_its_cause(name, cause):
+    with pytest.raises(ValueError, match=cause):
+        hp.read_table(FILES / name)
+
+
+def test_a_stray_cell_that_breaks_the_limit_is_named(tmp_path):
+    path = tmp_path / "far.xlsx"
+    with zipfile.ZipFile(FILES / "wide.xlsx") as source, zipfile.ZipFile(path, "w") as target:
+        stray = b'<row r="5000"><c r="XFD5000"><v>1</v></c></row></sheetData>'
+        for name in source.namelist():
+            target.writestr(name, source.read(name).replace(b"</sheetData>", stray))
+    with pytest.raises(ValueError, match=r"limit is 10,000,000.*XFD5000"):
+        hp.read_table(path)

@@ -1,13 +1,12 @@
 """Rows that aren't cases: notes are left out, and summaries are asked about."""
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import helpers as hp
 from helpers.own_data.questions import Question
 from helpers.own_data.reading.table import Reading
-from tests.unit.own_data import FILES
+from tests.unit.own_data import FILES, sheets
 
 
 def doubted(read_it, *arguments):
@@ -78,38 +77,29 @@ def test_cases_are_kept(read, text, n_cases):
     assert len(read(text)) == n_cases
 
 
-def trial(rng):
-    n = int(rng.integers(6, 30))
-    columns = {"id": [f"P{i}" for i in range(2 * n)], "arm": np.repeat(["drug", "placebo"], n)}
-    for name in ["sbp", "kg", "age"][: rng.integers(1, 4)]:
-        columns[name] = rng.normal(100, 15, 2 * n).round(rng.integers(0, 2))
-    return pd.DataFrame(columns).iloc[:, rng.integers(0, 3) :]
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [
+        ("group_no_mean_sd.xlsx", [28, 29, 30, 31]),
+        ("group_patient_mean_sd.xlsx", [28, 29, 30, 31]),
+        ("merged_group.xlsx", [16, 17, 28, 29]),
+        ("names_median.xlsx", [16, 17]),
+        ("mean_sd_under_each_group.xlsx", [16, 17, 18, 31, 32, 33]),
+        ("n_nolabel.xlsx", [16, 17, 18]),
+    ],
+)
+def test_every_summary_of_a_workbook_is_found(name, rows):
+    assert doubted(hp.read_table, FILES / name) == rows
 
 
-@pytest.mark.parametrize("seed", range(30))
-def test_summaries_are_found_whatever_their_label_and_place(read, seed):
-    rng = np.random.default_rng(seed)
-    table = trial(rng)
-    lines = [",".join(table)]
-    planted = []
-    gap = [""] * rng.integers(0, 2)
-    labelled = rng.random() < 0.7
-    halves = [table.iloc[: len(table) // 2], table.iloc[len(table) // 2 :]]
-    for part in halves if gap or "arm" in table else [table]:
-        lines += part.to_csv(index=False, header=False).splitlines() + gap
-        numbers = part.select_dtypes("number")
-        for label, values in [("Keskiarvo", numbers.mean()), ("Hajonta", numbers.std())]:
-            labels = [label * labelled, ""][: table.shape[1] - len(values)]
-            lines.append(",".join([*labels, *(f"{value:.2f}" for value in values)]))
-            planted.append(len(lines))
-        lines += gap
-    assert doubted(read, "\n".join(lines)) == planted
-
-
-def test_clean_files_are_seldom_asked_about(read):
+def test_no_labelled_summary_is_missed_in_generated_sheets(tmp_path):
     rng = np.random.default_rng(0)
-    asked = [bool(doubted(read, trial(rng).to_csv(index=False))) for _ in range(60)]
-    assert sum(asked) <= 1
+    assert not any(sheets.errors(rng, "labelled", tmp_path / "a.csv")[1] for _ in range(200))
+
+
+def test_clean_sheets_are_seldom_asked_about(tmp_path):
+    rng = np.random.default_rng(0)
+    assert sum(sheets.errors(rng, None, tmp_path / "a.csv")[0] for _ in range(400)) < 2
 
 
 def test_an_answer_adds_to_the_rows_already_named():
