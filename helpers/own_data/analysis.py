@@ -209,7 +209,12 @@ class Analysis(report.Printable):
         lines = [f"{name}: {text}" for name, text in study.descriptions.items()]
         if study.overall_p is not None:
             lines.append(f"overall test: {wording.p_value(study.overall_p)}")
-        for finding in study.findings:
+        # Where risks have a published interval, a t interval adds nothing, and is often wrong.
+        by_formula = study.event is not None and study.findings[0].main.method != Answer.method
+        findings = [
+            dataclasses.replace(x, parametric=None) if by_formula else x for x in study.findings
+        ]
+        for finding in findings:
             lines.append(finding.quantity)
             narrowest = min(finding.answers.values(), key=lambda answer: answer.high - answer.low)
             for method, answer in finding.answers.items():
@@ -217,7 +222,7 @@ class Analysis(report.Printable):
                 name = method if answer.method == Answer.method else answer.method
                 lines.append(f"  {name:10}  {', '.join([estimate, *details])}")
         notes = []
-        if any(finding.parametric for finding in study.findings):
+        if any(finding.parametric for finding in findings):
             notes.append(f"The parametric answer is by {study.formula}.")
             if study.request.statistic == "median":
                 notes[0] += " It estimates a mean, so it needn't match the median."

@@ -137,7 +137,7 @@ def _compare(study: Study, grouping: Grouping) -> None:
         study.contrasts[" − ".join(map(wording.label, pair))] = answer
         parametric = Answer(usual[0], usual[1], usual[2], min(1, p * len(pairs)))
         name = f"{quantity} ({contrast(study, pair, 'minus')})"
-        findings.append(Finding.beside(name, answer, parametric, study))
+        findings.append(Finding(name, answer, parametric))
     study.findings[:0] = findings
     study.aim = findings[0].quantity
     study.formula = (

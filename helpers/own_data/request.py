@@ -97,12 +97,6 @@ class Finding:
     resampling: Answer | None
     parametric: Answer | None = None
 
-    @classmethod
-    def beside(cls, quantity: str, answer: Answer, by_t: Answer, study: "Study") -> "Finding":
-        """Where risks have a published interval, a t interval adds nothing, and is often wrong."""
-        is_needless = study.event is not None and answer.method != Answer.method
-        return cls(quantity, answer, None if is_needless else by_t)
-
     @property
     def answers(self) -> dict[str, Answer]:
         both = {"resampling": self.resampling, "parametric": self.parametric}

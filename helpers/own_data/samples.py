@@ -131,7 +131,7 @@ def _estimate(study: Study, scheme: str) -> None:
         study.run("p = None  # no value to test against was given")
     else:
         _test_by_interval(study)
-    study.findings.append(Finding.beside(study.aim, _answer(study), _t_test(study), study))
+    study.findings.append(Finding(study.aim, _answer(study), _t_test(study)))
 
 
 def _prepare_pairs(study: Study, later: Any, earlier: Any, outcome: Any = None) -> Estimation:
@@ -163,7 +163,7 @@ def _compare_pairs(study: Study, later: str, earlier: str) -> None:
     else:
         _permute(study, "second, first, paired=True")
     study.formula = "a paired t test of the mean"
-    study.findings.append(Finding.beside(study.aim, _answer(study), _t_test(study), study))
+    study.findings.append(Finding(study.aim, _answer(study), _t_test(study)))
     if study.event is not None:
         _add_paired_ratio(study, later, earlier)
 

@@ -87,7 +87,7 @@ def _contents(column: "pd.Series[Any]") -> str:
     if present.empty:
         return "nothing"
     if column.dtype.kind in "iufm":
-        return f"values from {cell_text(present.min())} to {cell_text(present.max())}"
+        return f"numbers from {cell_text(present.min())} to {cell_text(present.max())}"
     counts = present.astype(str).value_counts(sort=False)
     counts.index = counts.index.map(cell_text)
     if is_numeric(counts.index[:1000].tolist()):

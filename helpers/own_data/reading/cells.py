@@ -14,7 +14,6 @@ from helpers.core.arguments import Floats, Rows
 MAX_BYTES = 500 * 10**6
 MAX_CELLS = 10**7  # which take about 1 GB while they are read
 INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
-EMPTY = ("", object), (False, bool), (np.nan, float)
 BY_ROW = ("lines", "texts", "is_text", "numbers", "widths")
 
 Texts: TypeAlias = NDArray[np.object_]
@@ -37,7 +36,10 @@ class Cells:
     @classmethod
     def empty(cls, lines: Rows, width: int, **more: Any) -> "Cells":
         shape = len(lines), width
-        texts, is_text, numbers = (np.full(shape, x, kind, "F") for x, kind in EMPTY)
+        texts = np.empty(shape, object, "F")
+        texts.fill("")
+        is_text = np.zeros(shape, bool, "F")
+        numbers = np.full(shape, np.nan, float, "F")
         return cls(lines, texts, is_text, numbers, np.full(len(lines), width), **more)
 
     @property

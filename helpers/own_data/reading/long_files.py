@@ -90,11 +90,11 @@ def read_long(text: str, read: Callable[[str], Cells], decimal: str | None) -> C
 
 def _count_fields(raw: bytes, delimiter: str) -> tuple[int, int]:
     """How many delimiters there are, and how many fields start as 007 does."""
-    text = np.frombuffer(b"\n" + raw + b"\n", np.uint8)
-    is_delimiter = text == ord(delimiter)
-    starts = is_delimiter[:-2] | (text[:-2] == ord("\n"))
-    is_padded = starts & (text[1:-1] == ord("0")) & (text[2:] - ord("0") < 10)
-    return int(np.count_nonzero(is_delimiter)), int(np.count_nonzero(is_padded))
+    text = np.frombuffer(raw, np.uint8)
+    zeros = np.flatnonzero(text[:-1] == ord("0"))
+    starts = np.isin(text[zeros - 1], [ord(delimiter), ord("\n")]) | (zeros == 0)
+    n_padded = np.count_nonzero(text[zeros[starts] + 1] - ord("0") < 10)
+    return int(np.count_nonzero(text == ord(delimiter))), int(n_padded)
 
 
 def _are_words(sample: list[str]) -> bool:

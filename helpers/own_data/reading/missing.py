@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from helpers.own_data.questions import Question
 from helpers.own_data.reading.cells import tidy
@@ -43,9 +42,9 @@ def empty_usual_codes(
     found = {}
     among_numbers = set()
     for name, column in columns.items():
-        words = pd.unique(column.cells[column.is_word]).tolist()
+        words = set(column.cells[column.is_word].tolist())
         found[name] = set(MISSING_LINE.findall("\n".join(["", *words, ""])))
-        if not np.isnan(column.numbers).all() or (found[name] and found[name] >= set(words)):
+        if not np.isnan(column.numbers).all() or (found[name] and found[name] >= words):
             among_numbers |= found[name]
         else:
             found[name] -= set(keep_labels)

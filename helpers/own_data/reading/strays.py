@@ -122,7 +122,9 @@ class Strays:
             is_remark = pattern.column.cells[rows][0].count(" ") > 2
             if not (has_other_id[rows].all() and (rows.sum() > 2 or is_remark)):
                 self._doubt(rows, [place], LABELLED)
-        self._doubt(pattern.is_misfit & ~has_other_id, [place], "has a word among numbers")
+        self._doubt(
+            pattern.is_misfit & ~has_other_id, [place], "has a word where other rows have numbers"
+        )
         is_note = self.is_lone_text & pattern.is_filled
         texts = pattern.column.cells[is_note]
         is_note[is_note] = [text.count(" ") > 2 or ":" in text for text in texts]

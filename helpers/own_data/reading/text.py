@@ -15,7 +15,7 @@ import chardet
 import numpy as np
 
 from helpers.own_data.questions import Question
-from helpers.own_data.reading.cells import MAX_BYTES, Cells, check_size, tidy
+from helpers.own_data.reading.cells import MAX_BYTES, MAX_CELLS, Cells, check_size, tidy
 from helpers.own_data.reading.long_files import read_long
 
 DELIMITERS = "\t;|,"  # a tie goes to the first, as a comma is the likeliest to be part of a cell
@@ -45,7 +45,8 @@ def read_text(
     else:  # a space after a closing quote is harmless, but the strict reader would refuse it
         text = re.sub(rf'" +(?=[{re.escape(delimiter)}\r\n]|$)', '"', text)
     quoted = text if '"' in text else ""
-    check_size(path.name, text.count(delimiter) + (text.count("\n") or text.count("\r")))
+    if len(text) > MAX_CELLS:
+        check_size(path.name, text.count(delimiter) + (text.count("\n") or text.count("\r")))
     read = partial(_cells, path, delimiter=delimiter, quoted=quoted)
     with contextlib.suppress(ValueError):  # then the file is short, or its middle is irregular
         return read_long(text, read, decimal)

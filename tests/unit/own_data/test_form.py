@@ -50,8 +50,8 @@ def test_it_gives_what_analyse_gives_and_keeps_text_as_text(form):
     upload(form, "my file.csv", f"<u>\n\narm,<b>\n{rows}")
     choose(form, "two groups", outcome="<b>", group="arm", **PLAIN)
     assert form.analysis is None
-    assert "values from 0 to 100" in text(form.confirmation)
-    assert "values from 1 to 121" in text(form.confirmation)
+    assert "numbers from 0 to 100" in text(form.confirmation)
+    assert "numbers from 1 to 121" in text(form.confirmation)
     click(form.confirmation, "Analyse")
     expected = hp.analyse("uploads/my file.csv", "two groups", outcome="<b>", group="arm")
     assert form.analysis.paragraph == expected.paragraph
