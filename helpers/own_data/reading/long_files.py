@@ -37,7 +37,7 @@ def read_long(text: str, read: Callable[[str], Cells], decimal: str | None) -> C
     marks = set().union(*(votes(samples[place])[0] for place in plain))
     point = decimal or (marks.pop() if len(marks) == 1 else NO_MARK)
     options: dict[str, Any] = {
-        "dtype": {place: object for place in codes} or None,  # naming a type slows pandas down
+        "dtype": dict.fromkeys(codes, object) or None,  # naming a type slows pandas down
         "na_values": {place: ["", "NA"] for place in plain},
     }
     table = pd.read_csv(
@@ -74,9 +74,9 @@ def read_long(text: str, read: Callable[[str], Cells], decimal: str | None) -> C
         texts = distinct.tolist()
         times = np.bincount(which)
         if top.quoted:
-            n_delimiters -= times @ [text.count(delimiter) for text in texts]
+            n_delimiters -= int(times @ [text.count(delimiter) for text in texts])
         if n_padded:
-            n_padded -= times @ [bool(re.match(r"0\d", text)) for text in texts]
+            n_padded -= int(times @ [bool(re.match(r"0\d", text)) for text in texts])
         tidied = np.fromiter(tidy(texts), object)
         cells.texts[rows, place] = tidied[which]
         cells.is_text[rows, place] = tidied.astype(bool)[which]

@@ -146,7 +146,7 @@ class Strays:
         is_apart = (sizes <= LONGEST_FOOTER) & (2 * sizes < np.maximum.accumulate(sizes))
         is_apart &= ~is_known & ~self.is_key.any(axis=0)
         # Rows above a labelled summary are what it sums up, and a long block is another group.
-        is_labelled = self.in_doubt[panel].any(axis=0)
+        is_labelled = np.asarray(self.in_doubt[panel].any(axis=0))
         n_unlabelled = np.bincount(self.block, ~is_labelled)[self.block]
         ends_in_label = is_labelled[self.block.searchsorted(self.block, "right") - 1]
         is_apart &= n_unlabelled <= np.where(ends_in_label, 2, MOST_APART)
