@@ -4,6 +4,7 @@ A pickle of format 1 names inner classes and functions that are gone. Each is re
 record, and a bootstrap result is then built afresh from those records.
 """
 
+import math
 import os
 import pickle
 from dataclasses import replace
@@ -129,7 +130,7 @@ def _was_widened(entry: Any, recipe: Any) -> bool:
     error = Influence(strata, recipe.stratum_sizes, entry.tolerance).standard_error
     few_values = all(n_distinct(values, entry.tolerance) <= 3 for values in strata)
     is_off = abs(error - entry.standard_error) > entry.standard_error / 4
-    return np.isfinite(error) and not (few_values and max(map(len, strata)) > 6 and is_off)
+    return math.isfinite(error) and not (few_values and max(map(len, strata)) > 6 and is_off)
 
 
 def _findings(entry: Any, recipe: Any) -> Findings:

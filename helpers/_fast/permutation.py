@@ -25,7 +25,7 @@ def random_members(k: int, n: int, size: int, rng: np.random.Generator) -> Float
     ordered = np.partition(keys, k - 1, axis=1)
     members = (keys <= ordered[:, k - 1, None]).astype(float)
     if (tied := ordered[:, k:].min(axis=1) == ordered[:, k - 1]).any():  # two keys at the cut
-        members[tied] = random_members(k, n, tied.sum(), rng)
+        members[tied] = random_members(k, n, int(tied.sum()), rng)
     return members
 
 
@@ -142,7 +142,8 @@ def stratified_counts(
     fewest = 0
     chances = np.ones(1)
     for rows in strata:
-        counts, own = _hypergeometric(len(rows), is_event[rows].sum(), in_first[rows].sum())
+        n_events = int(is_event[rows].sum())
+        counts, own = _hypergeometric(len(rows), n_events, int(in_first[rows].sum()))
         fewest += counts[0]
         chances = np.convolve(chances, own)
     return fewest + np.arange(len(chances)), chances

@@ -7,7 +7,7 @@ that belongs to another group, so that groups whose sizes vary can share one bat
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -80,7 +80,8 @@ def welch_t(x: Floats, y: Floats) -> Floats:
 
 def error_of_means(*groups: Floats) -> Floats:
     """√Σ(s²/n), which serves for one mean, and for the difference between two groups' means."""
-    return np.sqrt(sum(variance(group) / (_size(group) - 1) for group in groups))
+    squares: Any = sum(variance(group) / (_size(group) - 1) for group in groups)
+    return np.sqrt(squares)
 
 
 def error_of_paired_difference(x: Floats, y: Floats) -> Floats:

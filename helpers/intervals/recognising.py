@@ -226,7 +226,7 @@ def _is_nearly_all_zero(group: Floats) -> bool:
 
 def _of_groups(arguments: list[Floats], units: Units) -> float:
     """The degrees of freedom that the units in each group would give, if all varied alike."""
-    sizes = np.array([len(np.unique(units.of_row[~np.isnan(x)])) for x in arguments])
+    sizes = np.array([len(np.unique(units.of_row[~np.isnan(x)])) for x in arguments], float)
     return satterthwaite(1 / sizes, sizes) if sizes.min() > 1 else np.inf
 
 

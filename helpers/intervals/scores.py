@@ -7,6 +7,7 @@ Throughout, a group has x events among n cases.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import SupportsInt
 
 import numpy as np
 
@@ -80,7 +81,7 @@ def nam_blackwelder(both: int, only_first: int, only_second: int, z: float) -> F
         root = np.sqrt((first - ratio**2 * second) ** 2 + 4 * ratio**2 * only_first * only_second)
         b = (ratio**2 * (second + 2 * only_first) - first + root) / (2 * ratio * (ratio + 1))
         c = ratio * b - (ratio - 1) * (first + only_second)
-        return (first - ratio * second) ** 2 <= z**2 * ratio * (b + c)
+        return bool((first - ratio * second) ** 2 <= z**2 * ratio * (b + c))
 
     return _ratios_held(holds, first, second)
 
@@ -129,6 +130,7 @@ class Score:
     @classmethod
     def of(cls, method: str, groups: list[Floats], values: tuple[float, float]) -> "Score":
         events = [group == values[1] for group in groups]
+        counts: list[SupportsInt]
         if method in ("tango", "nam_blackwelder"):
             x, y = events
             disagree = [(x & ~y).sum(), (~x & y).sum()]

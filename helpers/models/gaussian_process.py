@@ -148,7 +148,7 @@ def _most_likely_sds(
     size = np.sqrt(np.mean(y**2))
     squares = (eigenvectors.T @ y / size) ** 2
 
-    def misfit(log_sds: ArrayLike) -> float:
+    def misfit(log_sds: Floats) -> float:
         signal_sd, noise_sd = np.exp(log_sds)
         variances = signal_sd**2 * eigenvalues + noise_sd**2
         return float(np.sum(squares / variances + np.log(variances)) / 2)
@@ -158,7 +158,7 @@ def _most_likely_sds(
         for name in ("signal_sd", "noise_sd")
     ]
     grids = [np.arange(low, high + 0.5) for low, high in bounds]
-    start = min(product(*grids), key=misfit)
+    start = min(np.array(list(product(*grids))), key=misfit)
     best = minimize(misfit, start, bounds=bounds, tol=1e-12)
     signal_sd, noise_sd = size * np.exp(best.x)
     return float(best.fun), float(signal_sd), float(noise_sd)

@@ -144,7 +144,7 @@ class Inversion:
         if any(run.is_counted for run in runs):
             return rerun
         first, middle, last = (np.append(run.with_data, run.statistic.estimate) for run in runs)
-        if not np.isfinite([first, middle, last]).all():
+        if not np.isfinite(np.stack([first, middle, last])).all():
             return rerun
         slopes = (last - first) / (tried[2] - tried[0])
         if np.abs(first + slopes * (tried[1] - tried[0]) - middle).max() > 1e-9 * np.ptp(middle):

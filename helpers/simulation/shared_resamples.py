@@ -24,9 +24,11 @@ def intervals_of_means(
     ends = np.full((len(samples), 2), np.nan)
     suits = isinstance(samples, np.ndarray) and n > 1 and n * n_resamples <= MAX_COUNTS
     suits = suits and method in ("auto", *formulas.TEXTBOOK_METHODS)
-    if not suits or not formulas.enough(n_resamples, level) or not np.isfinite(samples).all():
+    if not suits or not formulas.enough(n_resamples, level):
         return ends
     values = np.asarray(samples, dtype=float)
+    if not np.isfinite(values).all():
+        return ends
     means = values.mean(axis=1)
     centred = values - means[:, None]
     shares = RowCounter()(rng.integers(n, size=(n_resamples, n))).T / n

@@ -57,7 +57,7 @@ class OfWeights(Statistic):
         weighted: Any
         if self._plain is None:
             weighted = partial(_with_own_weights, function, samples)
-        elif exact and samples.one_dimensional and np.isfinite(samples.pooled()).all():
+        elif exact and samples.one_dimensional and np.isfinite(np.asarray(samples.pooled())).all():
             weighted = partial(_with_known_weights, exact, samples)
         else:
             weighted = partial(_with_repeated_rows, self._plain, _scale(self._plain))

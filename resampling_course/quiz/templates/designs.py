@@ -149,7 +149,7 @@ def wound_care(rng: np.random.Generator, randomised: str, level: str) -> Draft:
 
     def shuffle_within_clinics(size: int, rng: np.random.Generator) -> Floats:
         dealt = rng.hypergeometric(n_healed, sizes - n_healed, sizes // 2, (size, n_clinics))
-        return difference(dealt.sum(axis=1), is_new.sum()) - observed
+        return difference(dealt.sum(axis=1, dtype=float), is_new.sum()) - observed
 
     def shuffle_patients(size: int, rng: np.random.Generator) -> Floats:
         dealt = rng.hypergeometric(healed.sum(), np.sum(~healed), int(is_new.sum()), size)
