@@ -8,7 +8,7 @@ dependencies:
   - formulaic
   - hypothesis
   - ipywidgets
-  - jupyterlab
+  - jupyterlab>=4.3,<5
   - lazy-loader
   - matplotlib-base
   - nbval

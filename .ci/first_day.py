@@ -1,6 +1,6 @@
 """A learner's first day, in a scratch folder: `start`, one lesson, one set's checks, `progress`.
 
-Run it with the Python in which the course is installed. It needs only what a learner installs.
+Run it with the Python in which the course is installed. Beyond that it needs only nbval.
 """
 
 import json

@@ -4,8 +4,7 @@ import html
 from functools import cache
 from xml.etree import ElementTree
 
-from ziamath.config import config
-from ziamath.zmath import Latex
+from ziamath import Latex, config
 
 SIZE = 100  # drawing units in an em
 SCALE = 1.1  # the maths font is small beside a sans-serif one

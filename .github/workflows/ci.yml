@@ -39,7 +39,7 @@ jobs:
       - uses: astral-sh/setup-uv@v6
         with:
           python-version: "3.13"
-      - run: uv run --locked --no-dev python .ci/first_day.py
+      - run: uv run --locked --no-dev --with nbval python .ci/first_day.py
 
   wheel:
     if: github.event_name == 'release'

@@ -181,8 +181,7 @@ class DaskFrame(Source):
     def map(
         self, function: Callable[[Chunk, int], Summary], columns: list[str]
     ) -> Iterator[Summary]:
-        from dask.base import compute
-        from dask.delayed import delayed
+        from dask import compute, delayed
 
         parts = zip(self._frame[columns].to_delayed(), self._starts.tolist(), strict=True)
         return iter(compute(*(delayed(function)(part, start) for part, start in parts)))

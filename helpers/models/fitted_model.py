@@ -52,7 +52,7 @@ class FittedModel:
         self._spec = model.data.model_spec  # from formulaic or patsy, whichever statsmodels used
         if hasattr(self._spec, "get_model_matrix"):
             for factor in self._spec.factors:
-                if uses_other_rows_once_learnt(*as_python(factor, self._table)):
+                if uses_other_rows_once_learnt(as_python(factor), self._table):
                     raise _depends_on_other_rows(factor.expr)
         else:
             self._spec = _with_summaries_fixed(self._spec, self._table)

@@ -31,11 +31,11 @@ class FoldTerms:
         self._design = design
         self._formula = parse_formula(design.formula, design.table)
         self._table = design.table
-        self._learnt: dict[Factor, ast.expr] = {}
-        names = design.terms_using_other_rows
-        for factor in factors_of(self._formula):
-            if factor.expr in names:
-                self._learnt[factor], self._table = as_python(factor, self._table)
+        self._learnt: dict[Factor, ast.expr] = {
+            factor: as_python(factor)
+            for factor in factors_of(self._formula)
+            if factor.expr in design.terms_using_other_rows
+        }
         self._refuse_what_a_new_row_lacks()
         self.same_in_every_fold = all(map(self._only_rescales, self._learnt))
 
@@ -43,25 +43,22 @@ class FoldTerms:
         from formulaic import Formula, ModelSpec
         from formulaic.parser.types import Factor, Term
         from formulaic.transforms import TRANSFORMS
-        from formulaic.utils.stateful_transforms import stateful_eval
 
         if self.same_in_every_fold:
             return self._design.x
         rows = self._table[training]
-        memory: dict[str, object] = {}
         fixed = {}
         for factor, expression in self._learnt.items():
             code = _with_splines_extended(
                 expressions.with_summaries_fixed(expression, rows, TRANSFORMS)
             )
-            with np.errstate(all="ignore"):
-                stateful_eval(code, expressions.variables(rows, TRANSFORMS), None, memory, None)
             fixed[factor] = Factor(code, eval_method="python")
         terms = [
             Term([fixed.get(factor, factor) for factor in term.factors])
             for term in self._formula.rhs
         ]
         formula = Formula(lhs=self._formula.lhs, rhs=terms)
+        memory = materialise(ModelSpec.from_spec(formula), rows).rhs.model_spec.transform_state
         spec = ModelSpec.from_spec(formula, transform_state=memory)
         return np.asarray(materialise(spec, self._table).rhs, dtype=float)
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:  # formulaic is slow to import, so it is loaded on first use
     from formulaic.formula import StructuredFormula
     from formulaic.parser.types import Factor
 
+TEXT_OR_QUOTED_NAME = re.compile(r"""(?P<text>"(\\.|[^"\\])*"|'(\\.|[^'\\])*')|`(?P<name>[^`]*)`""")
 MAX_TERMS = 1000
 
 
@@ -90,8 +91,8 @@ def _parsed(formula: str, columns: tuple[Hashable, ...]) -> "StructuredFormula":
     from formulaic.errors import FormulaicError
 
     try:
-        parsed: StructuredFormula = Formula(
-            formula, _context={"__formulaic_variables_available__": list(columns)}
+        parsed: StructuredFormula = Formula.from_spec(
+            formula, context={"__formulaic_variables_available__": list(columns)}
         )
         factors_of(parsed)  # fails unless there is one sum of terms on each side
     except (FormulaicError, SyntaxError, AttributeError) as error:
@@ -105,20 +106,14 @@ def factors_of(formula: "StructuredFormula") -> list["Factor"]:
     return [factor for factor in dict.fromkeys(factors) if factor.eval_method.value != "literal"]
 
 
-def as_python(factor: "Factor", table: pd.DataFrame) -> tuple[ast.expr, pd.DataFrame]:
-    """A factor as plain Python, and the table with a plain name for each `quoted` column."""
-    expression, aliases = _without_backticks(factor)
-    renamed = {alias: table[name] for alias, name in aliases.items() if name in table}
-    return expression, table.assign(**renamed)
-
-
-def _without_backticks(factor: "Factor") -> tuple[ast.expr, dict[str, str]]:
-    from formulaic.utils.code import sanitize_variable_names
-
+def as_python(factor: "Factor") -> ast.expr:
+    """A factor as plain Python, in which Q("a b") stands for the column `a b`."""
     if factor.eval_method.value == "lookup":
-        return expressions.parse(f"Q({factor.expr!r})"), {}
-    aliases: dict[str, str] = {}
-    return expressions.parse(sanitize_variable_names(factor.expr, {}, aliases)), aliases
+        return expressions.parse(f"Q({factor.expr!r})")
+    code = TEXT_OR_QUOTED_NAME.sub(
+        lambda found: found["text"] or f"Q({found['name']!r})", factor.expr
+    )
+    return expressions.parse(code)
 
 
 def used_columns(formula: str, data: pd.DataFrame) -> list[str]:
@@ -130,8 +125,7 @@ def used_columns(formula: str, data: pd.DataFrame) -> list[str]:
                 f"The formula names {factor.expr!r}, but the columns are {list(data)}. "
                 "Put `backticks` around a name that has spaces or punctuation."
             )
-        expression, aliases = _without_backticks(factor)
-        names.update(aliases.get(name, name) for name in expressions.names_in(expression))
+        names.update(expressions.names_in(as_python(factor)))
     columns = [column for column in dict.fromkeys(data.columns) if column in names]
     if not columns:
         raise ValueError(f"The formula {formula!r} names none of the columns {list(data)}.")
@@ -150,7 +144,7 @@ def terms_using_other_rows(formula: str, table: pd.DataFrame) -> list[str]:
         factor.expr
         for factor in factors_of(parse_formula(formula, table))
         if factor.eval_method.value == "python"
-        and expressions.uses_other_rows(*as_python(factor, table), TRANSFORMS)
+        and expressions.uses_other_rows(as_python(factor), table, TRANSFORMS)
     ]
 
 
@@ -163,7 +157,7 @@ def categories(formula: str, table: pd.DataFrame) -> pd.DataFrame:
     for factor in factors_of(parse_formula(formula, table)):
         if factor.eval_method.value == "lookup" and table[factor.expr].dtype.kind == "f":
             continue
-        values = expressions.evaluate(*as_python(factor, table), namespace)
+        values = expressions.evaluate(as_python(factor), table, namespace)
         is_column = isinstance(values, pd.Series | np.ndarray) and values.shape == (len(table),)
         if is_column and pd.Series(values).dtype.kind == "O":
             found[factor.expr] = np.asarray(values)
