@@ -15,11 +15,13 @@ from pathlib import Path
 from typing import Any
 
 from resampling_course.grading.files import Parts
+from resampling_course.grading.limits import Limits as Limits
 from resampling_course.grading.shell import CRASH, TIME, Failure, out_of_time, serve
 
 # Importing these takes longer than most notebooks do, so on Linux it is done once for the class.
 PRELOADED = [
     "resampling_course.cli",
+    "resampling_course.grading.shell",
     "IPython.core.interactiveshell",
     "ipywidgets",
     "matplotlib.pyplot",
@@ -32,12 +34,6 @@ SECONDS_TO_STOP = 5  # after an interrupt, before the process is killed
 # Once this many of a notebook's cells have run out of time, the others get a tenth as long.
 SLOW_CELLS = 3
 MOST_STOPS = 30
-
-
-@dataclass(frozen=True)
-class Limits:
-    seconds: float = 30
-    megabytes: int = 2000
 
 
 @dataclass(frozen=True)
