@@ -20,6 +20,7 @@ parser.add_argument(
         "checks",
         "grading",
         "quizzes",
+        "waiting",
     ],
 )
 importlib.import_module(f"benchmarks.{parser.parse_args().name}").main()

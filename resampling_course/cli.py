@@ -1,4 +1,7 @@
-"""The `resampling-course` command line."""
+"""The `resampling-course` command line.
+
+nbformat and pandas take seconds to load, so each command imports its own parts when it is run.
+"""
 
 import argparse
 import io
@@ -10,15 +13,8 @@ from pathlib import Path
 import helpers
 from helpers.core.arguments import count, real
 from helpers.core.datasets import COURSE_ROOT
-from resampling_course.exercise_source import Exercise, find_exercises, write_learner_copy
-from resampling_course.grading.classroom import find_class
-from resampling_course.grading.commands import grade, merge, say
-from resampling_course.grading.rosters import read_roster
-from resampling_course.grading.running import Limits
+from resampling_course.grading.limits import Limits
 from resampling_course.grading.students import LAYOUTS
-from resampling_course.hand_out import assign
-from resampling_course.refresh import find_notebooks, refresh
-from resampling_course.slides import write_deck
 from resampling_course.working_folder.commands import show_progress, start_course
 
 
@@ -114,7 +110,7 @@ def _parser() -> argparse.ArgumentParser:
     by_hand.add_argument(
         "--replace", action="store_true", help="let these marks replace those merged earlier"
     )
-    by_hand.set_defaults(run=lambda options: merge(options.out, options.sheets, options.replace))
+    by_hand.set_defaults(run=_merge)
 
     quiz = commands.add_parser(
         "quiz", parents=[lessons, out, course], help="make a quiz, an exam or a poll"
@@ -150,12 +146,21 @@ def _start(options: argparse.Namespace) -> int:
 
 
 def _assign(options: argparse.Namespace) -> None:
+    from resampling_course.exercise_source import find_exercises
+    from resampling_course.grading.commands import say
+    from resampling_course.hand_out import assign
+
     files = assign(find_exercises(options.course, options.lessons), options.out)
     say("\n  ".join([f"Hand out the whole of {options.out}:", *files]))
 
 
 def _grade(options: argparse.Namespace) -> None:
     import joblib
+
+    from resampling_course.exercise_source import find_exercises
+    from resampling_course.grading.classroom import find_class
+    from resampling_course.grading.commands import grade
+    from resampling_course.grading.rosters import read_roster
 
     limits = Limits(real("--timeout", options.timeout, above=0), count("--memory", options.memory))
     n_cores = joblib.cpu_count(only_physical_cores=True)
@@ -174,6 +179,12 @@ def _grade(options: argparse.Namespace) -> None:
     grade(classroom, options.submissions, options.out, roster, limits, workers)
 
 
+def _merge(options: argparse.Namespace) -> None:
+    from resampling_course.grading.commands import merge
+
+    merge(options.out, options.sheets, options.replace)
+
+
 def _quiz(options: argparse.Namespace) -> None:
     from resampling_course.quiz.commands import write_poll, write_quiz
 
@@ -186,6 +197,9 @@ def _quiz(options: argparse.Namespace) -> None:
 
 
 def _slides(options: argparse.Namespace) -> None:
+    from resampling_course.refresh import find_notebooks
+    from resampling_course.slides import write_deck
+
     for lesson in find_notebooks(options.lessons, options.course / "notebooks"):
         print(f"Making the deck of {lesson.stem}...", flush=True)
         deck = write_deck(lesson, options.out, moving_sliders=not options.still)
@@ -193,6 +207,9 @@ def _slides(options: argparse.Namespace) -> None:
 
 
 def _refresh(options: argparse.Namespace) -> None:
+    from resampling_course.exercise_source import Exercise, write_learner_copy
+    from resampling_course.refresh import find_notebooks, refresh
+
     for path in find_notebooks(options.notebooks, Path("notebooks")):
         started = time.monotonic()
         refresh(path)

@@ -100,7 +100,6 @@ def _run(cells: list[Any], path: Path) -> list[dict[str, Any]]:
     client = NotebookClient(
         nbformat.v4.new_notebook(cells=cells),
         km=this_python(),
-        coalesce_streams=True,
         resources={"metadata": {"path": path.parent}},
     )
     try:

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from resampling_course.start import Copied, copy_course
 from resampling_course.working_folder.finding import find_folder, jupyterlab_root
-from resampling_course.working_folder.lab import open_jupyterlab, trust
+from resampling_course.working_folder.lab import open_jupyterlab
 from resampling_course.working_folder.progress import report, standings
+from resampling_course.working_folder.trusting import trust
 
 
 def start_course(named: Path | None, *, launch: bool, for_instructor: bool) -> int:

@@ -1,34 +1,16 @@
 """Opening a working folder in JupyterLab."""
 
-import contextlib
 import os
 import signal
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Iterable
 from pathlib import Path
-
-import nbformat.reader
-from jupyter_core.paths import jupyter_data_dir
-from nbformat.sign import NotebookNotary
 
 from resampling_course.working_folder.finding import FIRST_PAGE
 
 # These settings wrap long lines, and hide news and those nbgrader buttons that we don't use.
 SETTINGS = Path(__file__).parents[1] / "jupyter"
-
-
-def trust(notebooks: Iterable[bytes]) -> None:
-    """Let JupyterLab run the scripts in these notebooks' stored outputs, for this user.
-
-    A signature belongs to a notebook's content, so it is void for a file that differs at all.
-    """
-    Path(jupyter_data_dir()).mkdir(parents=True, exist_ok=True, mode=0o700)
-    notary = NotebookNotary(data_dir=jupyter_data_dir())
-    with contextlib.closing(notary.store):
-        for content in notebooks:
-            notary.sign(nbformat.reader.reads(content.decode()))
 
 
 def open_jupyterlab(folder: Path) -> int:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import subprocess
 import sys
 
 import nbformat
@@ -12,7 +13,8 @@ from nbformat.v4 import new_output
 from resampling_course.cli import main
 from resampling_course.working_folder import commands
 from resampling_course.working_folder.lab import run_until_it_ends
-from tests.classroom.working_folder.small_course import edit, opened, write
+from resampling_course.working_folder.trusting import trust
+from tests.classroom.working_folder.small_course import LESSON, edit, opened, write
 
 
 def test_only_the_courses_untouched_notebooks_are_signed(tmp_path):
@@ -31,6 +33,27 @@ def test_only_the_courses_untouched_notebooks_are_signed(tmp_path):
         signed = {path for path in lessons if notary.check_signature(nbformat.read(path, 4))}
     assert signed >= set(untouched)
     assert lessons - signed == {edited, other_output, folder / "notebooks" / "from_a_friend.ipynb"}
+
+
+@pytest.mark.parametrize("lost", ["notebook_secret", "nbsignatures.db"])
+def test_notebooks_are_signed_again_if_jupyter_forgets_them(course, tmp_path, lost):
+    notebooks = course.release(1).untouched_notebooks
+    trust(notebooks)
+    (tmp_path / "jupyter" / lost).unlink()
+    trust(notebooks)
+    notary = NotebookNotary(data_dir=str(tmp_path / "jupyter"))
+    with contextlib.closing(notary.store):
+        assert notary.check_signature(nbformat.read(course.folder / LESSON, 4))
+
+
+def test_everyday_commands_load_nothing_slow():
+    main(["start", "--no-launch"])
+    script = (
+        "import sys; from resampling_course.cli import main; "
+        "main(['start', '--no-launch']); main(['progress']); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"nbformat", "pandas", "matplotlib", "scipy", "IPython"} & set(loaded)
 
 
 def test_the_course_is_copied_even_if_nothing_can_be_signed(tmp_path, capsys):
