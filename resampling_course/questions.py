@@ -10,7 +10,9 @@
 """
 
 import hashlib
+import html
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +21,15 @@ WRONG = "**No.**"
 CHECKSUM_KEY = "question_checksum"
 OPTION = re.compile(
     r"<details>\s*<summary>(?P<text>[^\n]+)</summary>\n\n(?P<reply>.+?)\n\n</details>\s*", re.DOTALL
+)
+# The parts of an option that are not plain words. No formula starts within <code>.
+NOT_WORDS = re.compile(
+    r"(?P<code><code>)(?P<inside>.*?)</code>|(?P<kept></?[a-zA-Z][^>]*>|&#?\w+;)"
+    r"|\$(?P<maths>.+?)(?<!\\)\$|\\?(?P<dollar>\$)"
+)
+# What one Markdown parser or another would act on.
+MARKDOWN_SIGN = re.compile(
+    r"""&(?!#?\w+;)|[][\\`*_<>~|$'"]|^[#+-]|(?<=-)-|(?<=\d)[.)](?= )|(?<=\.)\."""
 )
 
 
@@ -30,6 +41,29 @@ class Option:
     @property
     def is_right(self) -> bool:
         return self.reply.startswith(RIGHT)
+
+    def as_html(self, formula: Callable[[str], str]) -> str:
+        """The text as HTML that a Markdown parser leaves alone. `formula` is given the LaTeX."""
+        parts = []
+        end = 0
+        for found in NOT_WORDS.finditer(self.text):
+            parts.append(_as_words(self.text[end : found.start()]))
+            end = found.end()
+            if found["maths"]:
+                parts.append(formula(html.unescape(found["maths"])))
+            elif found["code"]:
+                parts.append(f"<code>{_as_words(found['inside'])}</code>")
+            else:
+                parts.append(found["kept"] or _as_words("$"))
+        return "".join([*parts, _as_words(self.text[end:])])
+
+    @property
+    def markdown(self) -> str:
+        return self.as_html(lambda latex: f"${latex}$")
+
+
+def _as_words(text: str) -> str:
+    return MARKDOWN_SIGN.sub(lambda sign: f"&#{ord(sign[0])};", text)
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,10 @@
 """A Markdown cell as the site and the decks show it, away from JupyterLab."""
 
-import html
-import re
 from typing import Any
 from urllib.parse import quote
 
 from resampling_course.maths import formula_html
 from resampling_course.questions import Option, is_question, parse_question
-
-INLINE_MATHS = re.compile(r"(?<!\\)\$(.+?)(?<!\\)\$")
 
 
 def static_markdown(cell: Any) -> str:
@@ -32,8 +28,7 @@ def _question(cell: Any) -> str:
 
 def _option(option: Option, letter: str) -> str:
     # Markdown parsers pass a line of HTML through as it is, so its maths is drawn here.
-    text = INLINE_MATHS.sub(lambda match: formula_html(html.unescape(match[1]), True), option.text)
-    text = text.replace("\\$", "$").replace("\n", " ")
+    text = option.as_html(lambda latex: formula_html(latex, True)).replace("\n", " ")
     verdict = "right" if option.is_right else "wrong"
     return (
         f'<details class="{verdict}"><summary><b class="letter">{letter}</b> '

@@ -21,7 +21,7 @@ def quiz_zip(title: str, versions: Sequence[Sequence[Problem]]) -> bytes:
     for problems in zip(*versions, strict=True):
         for group in zip(*map(_parts, problems), strict=True):
             entries += ["GROUP", *group, "END_GROUP"]
-    return _zipped(title, entries)
+    return _zipped(title, entries, points=entries.count("GROUP"))
 
 
 def poll_zip(title: str, questions: Mapping[str, Sequence[Question]]) -> bytes:
@@ -30,7 +30,7 @@ def poll_zip(title: str, questions: Mapping[str, Sequence[Question]]) -> bytes:
         for notebook, own in questions.items()
         for number, question in enumerate(own, start=1)
     ]
-    return _zipped(title, entries)
+    return _zipped(title, entries, points=len(entries))
 
 
 def _parts(problem: Problem) -> Iterator[str]:
@@ -55,7 +55,7 @@ def _range(number: Number) -> str:
 
 def _options(question: Question) -> str:
     return "".join(
-        _entry("*" * option.is_right + "a)", option.text) + _entry("...", option.reply)
+        _entry("*" * option.is_right + "a)", option.markdown) + _entry("...", option.reply)
         for option in question.options
     )
 
@@ -65,10 +65,12 @@ def _entry(marker: str, text: str) -> str:
     return f"{marker:4}{indent(text, '    ').strip()}\n"
 
 
-def _zipped(title: str, entries: Sequence[str]) -> bytes:
+def _zipped(title: str, entries: Sequence[str], points: int) -> bytes:
     heading = [f"Quiz title: {' '.join(title.split())}", "Show correct answers: false"]
     try:
-        return QTI(Quiz("\n".join([*heading, *entries]), config=Config())).zip_bytes()
+        quiz = Quiz("\n".join([*heading, *entries]), config=Config())
+        quiz.points_possible = points  # text2qti would add up every version of a group
+        return QTI(quiz).zip_bytes()
     except Text2qtiError as error:
         reason = str(error).splitlines()[-1]
         raise ValueError(f"These questions can't be written for Canvas: {reason}.") from None

@@ -37,7 +37,7 @@ def _add_category(root: Element, *names: str) -> None:
 def _add_problem(root: Element, problem: Problem) -> None:
     name = problem.file_name
     options = [
-        "=" * option.is_right + f"{_in_cloze(option.text)}#{_in_cloze(option.reply)}"
+        "=" * option.is_right + f"{_in_cloze(option.markdown)}#{_in_cloze(option.reply)}"
         for option in problem.interpretation.options
     ]
     page = [
@@ -72,7 +72,7 @@ def _add_choice(root: Element, name: str, asked: Question) -> None:
     for setting, value in settings.items():  # the letters then match the slide's
         SubElement(question, setting).text = value
     for option in asked.options:
-        text = FOR_MOODLE.renderInline(option.text)
+        text = FOR_MOODLE.renderInline(option.markdown)
         fraction = "100" if option.is_right else "0"
         answer = _add_text(question, "answer", text, fraction=fraction, format="html")
         _add_text(answer, "feedback", FOR_MOODLE.render(option.reply), format="html")

@@ -12,6 +12,7 @@ import pytest
 
 from helpers.core.datasets import COURSE_ROOT
 from resampling_course.cli import main
+from resampling_course.static_cells import static_markdown
 
 CLOZE_NUMBER = re.compile(r"\{1:NUMERICAL:=(-?[\d.]+):([\d.]+)\}")
 CLOZE_CHOICE = re.compile(r"\{1:MULTICHOICE_V:([^}]+)\}")
@@ -181,3 +182,37 @@ def test_the_concept_test_and_a_lesson_are_exported(tmp_path):
     titles = [item.get("title") for item in assessment_in(tmp_path).iterfind(".//{*}item")]
     assert sum(title.startswith("concept_test") for title in titles) == 20
     assert "02_bootstrap question 04" in titles
+
+
+@pytest.mark.parametrize(
+    ("option", "shown"),
+    [
+        ("> 1", "> 1"),
+        ("2*3*4", "2*3*4"),
+        ("<code>df.__len__()</code>", "df.__len__()"),
+        ("<code>a$b$c</code> or \\$5", "a$b$c or $5"),
+        ("1. x < 2 &amp; `y` [a](b)", "1. x < 2 & `y` [a](b)"),
+        ("- 3 -- 'a'... \\*", "- 3 -- 'a'... \\*"),
+        ("# of cases", "# of cases"),
+    ],
+)
+def test_an_option_reads_everywhere_as_it_does_in_jupyterlab(option, shown, tmp_path):
+    source = QUESTION.replace("Never", option)
+    cell = nbformat.v4.new_markdown_cell(source, metadata={"tags": ["question"]})
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "mine.ipynb")
+    out = tmp_path / "poll"
+    assert quiz(tmp_path / "mine.ipynb", "--poll", "--out", out) == 0
+    pages = [
+        ElementTree.parse(out / "private" / "moodle.xml").findall(".//answer/text")[2].text,
+        assessment_in(out).findall(".//{*}response_label//{*}mattext")[2].text,
+        re.findall("<li>(.*)</li>", (out / "paper.html").read_text("utf-8"))[-1],
+        re.findall("<span>(.*)</span></summary>", static_markdown(cell))[-1],
+    ]
+    assert [html.unescape(re.sub(r"</?\w[^>]*>", "", page)) for page in pages] == [shown] * 4
+
+
+def test_canvas_is_told_the_points_of_one_version(exam):
+    with zipfile.ZipFile(exam / "private" / "canvas.zip") as archive:
+        (name,) = (name for name in archive.namelist() if name.endswith("assessment_meta.xml"))
+        settings = ElementTree.fromstring(archive.read(name))
+    assert {float(points.text) for points in settings.iterfind(".//{*}points_possible")} == {6}
