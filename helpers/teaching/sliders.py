@@ -2,6 +2,7 @@
 
 import html
 import itertools
+import math
 import numbers
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -130,9 +131,14 @@ def _starting_value(draw: Callable[..., Any], name: str, values: list[Any]) -> A
     parameter = parameters(draw).get(name)
     if parameter is None or parameter.default is parameter.empty:
         return values[0]
-    if parameter.default not in values:
-        raise ValueError(f"The default {name}={parameter.default!r} must be one of {values}.")
-    return parameter.default
+    default = parameter.default
+    if default in values:
+        return default
+    if is_scale([default, *values]):  # np.linspace gives 0.30000000000000004 for 0.3
+        nearest = min(values, key=lambda value: abs(value - default))
+        if math.isclose(nearest, default, abs_tol=1e-12 * (max(values) - min(values))):
+            return nearest
+    raise ValueError(f"The default {name}={default!r} must be one of {values}.")
 
 
 def _alt_text(settings: dict[str, Any]) -> str:

@@ -91,3 +91,13 @@ def test_a_label_with_dollars_is_drawn_as_text(level, rng):
     ax = result.plot(level)
     ax.figure.canvas.draw()
     assert ax.xaxis.label._preprocess_math(ax.get_xlabel()) == (level, False)
+
+
+def test_a_slider_starts_at_a_default_that_differs_only_by_rounding():
+    def draw(share=0.3):
+        plt.plot([0, share])
+
+    experiment = Experiment(draw, "A line.", {"share": list(np.linspace(0, 1, 11))})
+    assert experiment.controls["share"].index == 3
+    with pytest.raises(ValueError, match="must be one of"):
+        Experiment(draw, "A line.", {"share": [0.1, 0.3001]})
