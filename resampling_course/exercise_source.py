@@ -9,9 +9,12 @@ from typing import Any
 
 import nbformat
 
+from helpers.teaching.assert_tests import CHECK_CALL as CHECK_CALL
+from helpers.teaching.assert_tests import problem_asserted_by
 from resampling_course.refresh import find_notebooks, write_notebook
 from resampling_course.stamps import STAMP, digest, first_release, optional_in, text_digest
 from resampling_course.start import write_whole
+from resampling_course.working_folder.private import own_files
 
 SOLUTION_ONLY = "solution-only"  # the tag of cells that explain a solution
 CODE_STUB = "raise NotImplementedError  # replace this line with your code"
@@ -20,7 +23,6 @@ TEXT_STUB = "*Click here once, press Enter, and replace this line with your answ
 LETTER_STUB = '"?"  # put the letter of your choice between the quotes'
 NUMBER_STUB = "...  # put your number in place of the dots"
 ONE_ASSIGNMENT = re.compile(r"""(\w+) = (?:(?P<letter>["'][a-z]["'])|-?[\d_.]+)""")
-CHECK_CALL = re.compile(r"""^hp\.check\(\s*["'](\w+)["']\s*\).*$""", re.MULTILINE)
 LOCAL_LINK = re.compile(r"\[([^\]]*)\]\((?!https?:)[^)]*\.ipynb\)")
 BEGIN_CALL = re.compile(r"""^hp\.begin\(\s*["']([^"']+)["']\s*[,)]""", re.MULTILINE)
 # Looser than nbgrader's own markers, so that one with a slip in it is still noticed.
@@ -99,24 +101,12 @@ class Exercise:
         return digest([self.points, tests, checks, *sorted(self.optional)])
 
     def own_files(self, named_in: Any = None) -> dict[str, Path]:
-        """The instructor's data and modules, by the path at which a notebook reads them.
-
-        They lie beside the solutions, or else in `exercises/`. Given a notebook, only those that
-        it or its checks name are returned, or whose folder or module they name.
-        """
-        files = {}
-        for folder in self.folder, self.path.parent:
-            for path in sorted(folder.rglob("*")):
-                parts = path.relative_to(folder).parts
-                is_ours = parts[0] in ("checks", "solutions") or path.suffix == ".ipynb"
-                is_litter = any(part.startswith((".", "__pycache__")) for part in parts)
-                if path.is_file() and not is_ours and not is_litter:
-                    files["/".join(parts)] = path
+        """Given a notebook, only those of the instructor's files that it or its checks name."""
         if named_in is None:
-            return files
+            return own_files(self.folder)
         text = "\n".join(cell.source for cell in named_in.cells)
         text += self.checks.read_text("utf-8") if self.checks.is_file() else ""
-        return {name: path for name, path in files.items() if _is_named(name, text)}
+        return own_files(self.folder, named_in=text)
 
     @cached_property
     def for_learner(self) -> Any:
@@ -147,6 +137,8 @@ class Exercise:
                     f"{marker[0].strip()!r}. Write each marker in capitals, as in "
                     "### BEGIN HIDDEN TESTS and ### END HIDDEN TESTS."
                 )
+            if problem_asserted_by(cell):  # Run All must go on, as it does after a check
+                cell.metadata["tags"] = [*cell.metadata.get("tags", []), "raises-exception"]
             if is_answer(cell):
                 cell.pop("attachments", None)  # pictures pasted into a model answer
             if cell.cell_type == "markdown":  # the learner's copy lies one folder higher
@@ -175,17 +167,6 @@ def _open_the_answers(solved: list[Any], stubbed: list[Any]) -> None:
                 cell.source = f"{choice[1]} = {LETTER_STUB if choice['letter'] else NUMBER_STUB}"
             else:
                 cell.source = re.sub(f"(?m)^{re.escape(CODE_STUB)}", "", cell.source)
-
-
-def _is_named(file: str, text: str) -> bool:
-    top = file.split("/")[0]
-    patterns = [
-        rf"(?<![\w-]){re.escape(file)}(?![\w-])",
-        rf"""["']{re.escape(top)}(/?["']|/[^"']*[*{{])""",  # its folder, or a pattern in it
-    ]
-    if file.endswith(".py"):
-        patterns.append(rf"(?m)^\s*(import|from) {re.escape(top.removesuffix('.py'))}\b")
-    return any(re.search(pattern, text) for pattern in patterns)
 
 
 def find_exercises(course: Path, names: list[str] | None = None) -> list[Exercise]:

@@ -6,7 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from helpers.core.datasets import COURSE_ROOT
-from resampling_course.working_folder.private import for_students
+from resampling_course.working_folder.private import (
+    copies_of,
+    files_for_self_study,
+    for_students,
+    own_files,
+)
 from resampling_course.working_folder.record import RECORD, Record, Version, read_record
 
 
@@ -41,10 +46,11 @@ def copy_course(folder: Path, root: Path = COURSE_ROOT, *, for_instructor: bool 
     record.for_instructor |= for_instructor
     upgrade = _Upgrade(folder, record)
     try:
-        for paths in _belonging_together(course_files(root)):
+        for paths in _belonging_together(root, record.for_instructor):
             upgrade.bring_in({path: upgrade.read_original(root, path) for path in paths})
+        upgrade.withdraw_spare_offers()
     finally:
-        write_whole(folder / RECORD, record.to_bytes())
+        upgrade.save_record()
     return upgrade.copied
 
 
@@ -59,11 +65,15 @@ def write_whole(path: Path, content: bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
-def _belonging_together(paths: list[Path]) -> list[list[Path]]:
-    """A set's exercises, checks and solutions fit only each other. Any other file stands alone."""
-    groups: dict[Path, list[Path]] = {}
-    for path in paths:
-        group = Path("exercises", path.stem) if path.parts[0] == "exercises" else path
+def _belonging_together(root: Path, for_instructor: bool) -> list[list[Path]]:
+    """A set's exercises, checks, solutions and data fit only each other. The rest stand alone."""
+    groups = files_for_self_study(root)
+    if for_instructor:
+        in_a_set = {path for paths in groups.values() for path in paths}
+        own = copies_of(own_files(root / "exercises"), root)
+        groups |= {path.as_posix(): [path] for path in own if path not in in_a_set}
+    for path in course_files(root):
+        group = path.stem if path.parts[0] == "exercises" else path.as_posix()
         groups.setdefault(group, []).append(path)
     return list(groups.values())
 
@@ -85,6 +95,11 @@ class _Upgrade:
     folder: Path
     record: Record
     copied: Copied = field(default_factory=Copied)
+    placed: set[str] = field(default_factory=set)
+    spare_offers: list[dict[str, Version]] = field(default_factory=list)
+
+    def save_record(self) -> None:
+        write_whole(self.folder / RECORD, self.record.to_bytes())
 
     def read_original(self, root: Path, path: Path) -> bytes:
         whole = (root / path).read_bytes()
@@ -109,7 +124,8 @@ class _Upgrade:
                 self.copied.kept[name] = None
             else:
                 self._update(name, group[path], latest[path])
-        self._withdraw_offer({_place(path, attempt + 1): latest[path] for path in group})
+        self.placed.update(names)
+        self.spare_offers.append({_place(path, attempt + 1): latest[path] for path in group})
 
     def _present(self, name: str) -> Version | None:
         target = self.folder / name
@@ -132,17 +148,22 @@ class _Upgrade:
         present = self._present(name)
         handed_out = self.record.files.get(name, latest)
         if present is None or (present != latest and handed_out.content != latest.content):
+            self.record.being_written = {name: latest.source}
+            self.save_record()
             write_whole(self.folder / name, content)
             (self.copied.updated if present else self.copied.added).append(name)
             present = latest
         self.record.files[name] = latest
+        self.record.being_written = {}
         if present == latest and name.endswith(".ipynb"):
             self.copied.untouched_notebooks.append(content)
 
-    def _withdraw_offer(self, offer: dict[str, Version]) -> None:
-        """Remove a newer version that we put aside earlier, if the learner never worked in it."""
-        if any(self._is_edited(name, latest) for name, latest in offer.items()):
-            return
-        for name in offer:
+    def withdraw_spare_offers(self) -> None:
+        """Remove newer versions that we put aside earlier, if the learner never worked in them."""
+        needed = set(self.placed)  # two sets may share a file of data
+        for offer in self.spare_offers:
+            if any(self._is_edited(name, latest) for name, latest in offer.items()):
+                needed.update(offer)
+        for name in {name for offer in self.spare_offers for name in offer} - needed:
             if self.record.files.pop(name, None):
                 (self.folder / name).unlink(missing_ok=True)

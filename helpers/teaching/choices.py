@@ -51,6 +51,12 @@ class Choice:
     def letters(self) -> list[str]:
         return [option for option in self.options if isinstance(option, str)]
 
+    def advice_on(self, error: BaseException | None) -> str | None:
+        """A letter without its quotes is, to Python, the name of a variable."""
+        if isinstance(error, NameError) and str(error.name).lower() in self.letters:
+            return f'Put the letter in quotes, as in "{error.name}".'
+        return None
+
     def reply_to(self, answer: Any) -> tuple[bool, str]:
         """Whether the answer is right, and what to tell the learner."""
         keys = {option: answer_key(self.name, option) for option in self.options}

@@ -1,9 +1,10 @@
 """Checking a learner's answers in a notebook, and showing their progress."""
 
 import contextlib
+import inspect
 import math
 import os
-import sys
+import re
 import textwrap
 import zlib
 from collections import Counter
@@ -15,8 +16,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from IPython import get_ipython
 
 from helpers.core.arguments import one_of
+from helpers.teaching.assert_tests import saved_tests
+from helpers.teaching.choices import Choice
 from helpers.teaching.hidden_truths import (
     FEWEST_STUDIES,
     Counterexample,
@@ -27,7 +31,7 @@ from helpers.teaching.hidden_truths import (
 from helpers.teaching.judging import RIGHT, TOO_SLOW, UNANSWERED, WRONG, BlankPage, Mistake
 from helpers.teaching.piles import show_pile
 from helpers.teaching.stored_checks import COURSE_CHECKS, AnyCheck, load_checks, released_checks
-from helpers.teaching.verdicts import judge
+from helpers.teaching.verdicts import judge, judge_asserts
 
 GRADING = "NBGRADER_EXECUTION"  # set while a submission is graded, as nbgrader sets it
 SECONDS_FOR_A_HIDDEN_TRUTH = 60
@@ -93,13 +97,25 @@ def begin(name: str, *, optional: Sequence[str] = ()) -> None:
     for folder in Path("checks"), Path("..", "checks"), COURSE_CHECKS:
         if (path := folder / f"{name}.py").is_file():
             _begun[:] = [_Set(path.stem, load_checks(path), frozenset(optional))]
+            if shell := get_ipython():
+                shell.events.register("post_run_cell", _explain_bare_letter)
             return
     raise ValueError(f"There is no checks/{name}.py. Keep that folder beside this notebook.")
 
 
+def _explain_bare_letter(result: Any) -> None:
+    """`answer = c` stops its cell, so the advice can't wait for the check."""
+    if not (result and result.error_in_exec):
+        return
+    for name in re.findall(r"^(\w+) *=", result.info.raw_cell, re.MULTILINE):
+        problem = _open_set().checks.get(name)
+        if isinstance(problem, Choice) and (advice := problem.advice_on(result.error_in_exec)):
+            print(f"{WRONG} {name}: {advice}")
+
+
 def check(name: str) -> None:
     """Say what is wrong with the answer `name`, if anything. A function gets fresh inputs."""
-    verdict = _open_set().try_once(name, sys._getframe(1).f_globals)
+    verdict = _open_set().try_once(name, _callers_variables())
     if GRADING in os.environ and verdict.mark != RIGHT:
         raise Mistake(verdict.message)
     print(textwrap.fill(f"{verdict.mark} {name}: {verdict.message}", 90, subsequent_indent="  "))
@@ -109,16 +125,26 @@ def check(name: str) -> None:
 
 def progress() -> None:
     """Check every problem of this notebook again, and list the verdicts."""
-    namespace = sys._getframe(1).f_globals
+    namespace = _callers_variables()
     problems = _open_set()
     posed = problems.checks
     if any(name in namespace and name not in posed for name in problems.n_tries):
         posed = problems.released
-    counted = posed.keys() - problems.optional
-    not_run = {name for name in posed if name not in namespace and not problems.n_tries[name]}
+    tests = saved_tests(problems.name)
+    names = _with_assert_tests(list(posed), tests)
+    counted = set(names) - problems.optional
+    not_run = set()
     n_right = 0
-    for place, name in enumerate(posed, start=1):
-        mark = problems.judge(name, namespace).mark
+    for place, name in enumerate(names, start=1):
+        if code := tests.get(name):
+            mark = judge_asserts(code, namespace)
+            was_run = mark is not None
+        else:
+            mark = problems.judge(name, namespace).mark
+            was_run = name in namespace or problems.n_tries[name] > 0
+        mark = mark or UNANSWERED
+        if not was_run:
+            not_run.add(name)
         n_right += mark == RIGHT and name in counted
         state = "not run yet" if name in not_run and mark == UNANSWERED else STATES[mark]
         print(f"{mark} {place}. {name}: {state}{'' if name in counted else ' (optional)'}")
@@ -130,6 +156,24 @@ def progress() -> None:
     else:
         aside = " The optional ones are not counted." if problems.optional else ""
         print(f"{n_right} of {len(counted)} checked problems are right.{aside}")
+
+
+def _with_assert_tests(checked: list[str], tests: dict[str, str | None]) -> list[str]:
+    """Each problem with asserts comes after the problem that is above it in the notebook."""
+    names = list(checked)
+    place = 0
+    for name, code in tests.items():
+        if code and name not in names:
+            names.insert(place, name)
+        if name in names:
+            place = names.index(name) + 1
+    return names
+
+
+def _callers_variables() -> dict[str, Any]:
+    """Those of the notebook that called the function that calls this."""
+    frame: Any = inspect.currentframe()
+    return frame.f_back.f_back.f_globals
 
 
 @contextlib.contextmanager

@@ -17,6 +17,7 @@ from helpers.teaching.judging import RIGHT, TOO_SLOW, UNANSWERED, WRONG, Answer,
 from helpers.teaching.stored_checks import AnyCheck
 
 ROUNDS = 2  # each on new inputs, so that one lucky or copied number can't pass
+TEST_CELL = "<test cell>"
 
 
 def judge(problem: AnyCheck, answer: Any, seed: int | None, seconds: float = math.inf) -> Verdict:
@@ -67,7 +68,7 @@ def _judge_choice(problem: Choice, answer: Any) -> Verdict:
     except NotImplementedError:
         chosen = ...
     except Mistake as mistake:
-        return Verdict(WRONG, str(mistake))
+        return Verdict(WRONG, problem.advice_on(mistake.__context__) or str(mistake))
     if chosen is ... or (isinstance(chosen, str) and chosen.strip() in ("", "?")):
         return Verdict(UNANSWERED, "Not answered yet.")
     is_right, reply = problem.reply_to(chosen)
@@ -99,3 +100,16 @@ def _guarded(answer: Answer) -> Answer:
         return value
 
     return call
+
+
+def judge_asserts(code: str, namespace: Mapping[str, Any]) -> str | None:
+    """The mark that a test cell gives, or None if it names something that hasn't been run."""
+    try:
+        with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+            exec(compile(code, TEST_CELL, "exec"), dict(namespace))
+    except NotImplementedError:
+        return UNANSWERED
+    except Exception as error:
+        is_in_the_test = traceback.extract_tb(error.__traceback__)[-1].filename == TEST_CELL
+        return None if isinstance(error, NameError) and is_in_the_test else WRONG
+    return RIGHT

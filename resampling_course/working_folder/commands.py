@@ -41,6 +41,8 @@ def _say_what_changed(folder: Path, copied: Copied) -> None:
         print("Kept as you left them (rename one and start again to get a fresh copy):")
     for name, newer in copied.kept.items():
         print(f"  {name}")
+        if newer and name.startswith("notebooks/") and name.endswith(".ipynb"):
+            print("    It was written for an earlier release, and may stop with an error now.")
         if newer:
             print(f"    A newer version is in {newer}")
     if copied.private:

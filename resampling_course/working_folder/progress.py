@@ -2,20 +2,21 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from helpers.teaching.assert_tests import CHECK_CALL, problem_asserted_by
 from helpers.teaching.judging import RIGHT, TOO_SLOW, WRONG
 from resampling_course.stamps import optional_in
 from resampling_course.working_folder.finding import is_working_folder
 from resampling_course.working_folder.record import Version, read_record
 
 BEGIN = re.compile(r"^hp\.begin\(", re.MULTILINE)
-CHECK = re.compile(r"""^hp\.check\(["'](\w+)["']\)""", re.MULTILINE)
 # `hp.check` prints "✓ name: ...", and `hp.progress` prints "✓ 1. name: ...".
-VERDICT = re.compile(rf"^([{RIGHT}{WRONG}{TOO_SLOW}]) (?:\d+\. )?(\w+):", re.MULTILINE)
+VERDICT = re.compile(rf"^([{RIGHT}{WRONG}{TOO_SLOW}]) (?:\d+\. )?([\w-]+):", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ def _standing(name: str, content: bytes, handed_out: Version | None) -> Standing
     """None for a notebook that is no exercise set."""
     cells = [cell for cell in json.loads(content)["cells"] if cell["cell_type"] == "code"]
     code = "\n".join("".join(cell["source"]) for cell in cells)
-    problems = set(CHECK.findall(code)) - optional_in(code)
+    problems = {problem for cell in cells for problem in _problems_of(cell)} - optional_in(code)
     if not problems or not BEGIN.search(code):
         return None
     marks = _latest_marks(cells)
@@ -93,8 +94,34 @@ def _standing(name: str, content: bytes, handed_out: Version | None) -> Standing
 
 
 def _latest_marks(cells: list[Any]) -> dict[str, str]:
-    marks: dict[str, str] = {}
-    for cell in sorted(cells, key=lambda cell: cell.get("execution_count") or 0):
-        printed = "".join("".join(output.get("text", "")) for output in cell["outputs"])
-        marks |= {problem: mark for mark, problem in VERDICT.findall(printed)}
+    """A problem has a verdict below its test, and may have another from `hp.progress`.
+
+    Cells are numbered afresh at each restart, so the highest number may be yesterday's. The
+    verdict that belongs to an answer is the first to come after the answer's own number.
+    """
+    verdicts: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    answered_at: dict[str, int] = {}
+    previous = 0
+    for cell in cells:
+        number = cell.get("execution_count") or 0
+        answered_at |= dict.fromkeys(_problems_of(cell), previous)
+        previous = number
+        for mark, problem in _verdicts_below(cell):
+            verdicts[problem].append((number, mark))
+    marks = {}
+    for problem, given in verdicts.items():
+        since = [verdict for verdict in given if verdict[0] > answered_at.get(problem, 0)]
+        _, marks[problem] = min(since, default=max(given))
     return marks
+
+
+def _problems_of(cell: Any) -> list[str]:
+    asserted = problem_asserted_by(cell)
+    return [asserted] if asserted else CHECK_CALL.findall("".join(cell["source"]))
+
+
+def _verdicts_below(cell: Any) -> list[tuple[str, str]]:
+    if (problem := problem_asserted_by(cell)) and cell.get("execution_count"):
+        failed = any(output["output_type"] == "error" for output in cell["outputs"])
+        return [(WRONG if failed else RIGHT, problem)]
+    return VERDICT.findall("".join("".join(out.get("text", "")) for out in cell["outputs"]))

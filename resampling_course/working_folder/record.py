@@ -34,6 +34,8 @@ class Version:
 class Record:
     files: dict[str, Version] = field(default_factory=dict)
     for_instructor: bool = False
+    # The source digest of a file, noted before it is replaced, in case `start` is then killed.
+    being_written: dict[str, str] = field(default_factory=dict)
 
     def to_bytes(self) -> bytes:
         return json.dumps({"format": RECORD_FORMAT, **asdict(self)}, indent=1).encode()
@@ -44,7 +46,9 @@ def read_record(folder: Path) -> Record:
     try:
         stored = json.loads((folder / RECORD).read_bytes())
         if stored["format"] <= RECORD_FORMAT:
-            return _from_format_1(stored) if stored["format"] == 1 else _from_format_2(stored)
+            return (
+                _from_format_1(stored) if stored["format"] == 1 else _from_format_2(stored, folder)
+            )
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return Record()
     raise ValueError(
@@ -58,8 +62,12 @@ def _from_format_1(stored: Any) -> Record:
     return Record({name: Version(digest, sources.get(digest, digest)) for name, digest in files})
 
 
-def _from_format_2(stored: Any) -> Record:
+def _from_format_2(stored: Any, folder: Path) -> Record:
     files = {name: Version(**digests) for name, digests in stored["files"].items()}
+    for name, source in stored.get("being_written", {}).items():
+        path = folder / name
+        if path.is_file() and (present := Version.of(path.read_bytes())).source == source:
+            files[name] = present
     return Record(files, stored["for_instructor"])
 
 

@@ -5,7 +5,7 @@ import io
 import shutil
 
 import pytest
-from nbformat.v4 import new_output
+from nbformat.v4 import new_code_cell, new_output
 
 from resampling_course.cli import main
 from resampling_course.working_folder.progress import Standing, standings
@@ -45,7 +45,11 @@ def work(course, monkeypatch):
     namespace = {}
     counts = iter(range(1, 100))
 
-    def type_and_run(answers, places=range(6)):
+    def type_and_run(answers, places=range(6), restart=False):
+        nonlocal counts
+        if restart:
+            namespace.clear()
+            counts = iter(range(1, 100))
         with opened(course.folder / EXERCISE) as notebook:
             for place in places:
                 cell = notebook.cells[place]
@@ -76,6 +80,34 @@ def test_the_verdict_that_was_given_last_counts(work):
     work(ONE)
     assert work(BOTH, places=[3, 5])[0].state == "solved"
     assert work({3: "def two(): return 3"}, places=[3, 4])[0].n_right == 1
+
+
+@pytest.mark.parametrize("places", [[0, 3, 4], [0, 3, 5], [0, 1, 2, 3, 4]])
+@pytest.mark.parametrize(("first", "second", "n_right"), [(5, 2, 1), (2, 5, 0)])
+def test_the_next_days_verdict_counts_though_its_number_is_lower(
+    work, places, first, second, n_right
+):
+    work({3: f"def two(): return {first}"})
+    (standing,) = work({3: f"def two(): return {second}"}, places, restart=True)
+    assert standing.n_right == n_right
+
+
+@pytest.mark.parametrize(
+    ("count", "outputs", "n_right"),
+    [(None, [], 2), (9, [new_output("error", ename="E", evalue="", traceback=[])], 2), (9, [], 3)],
+)
+def test_an_instructors_problem_with_asserts_is_counted(work, course, count, outputs, n_right):
+    work(BOTH)
+    marking = {"nbgrader": {"grade": True, "grade_id": "three"}}
+    with opened(course.folder / EXERCISE) as notebook:
+        notebook.cells += [
+            new_code_cell("def three(): return 3", execution_count=8),
+            new_code_cell(
+                "assert three()", metadata=marking, execution_count=count, outputs=outputs
+            ),
+        ]
+    (standing,) = standings(course.folder)
+    assert (standing.n_right, standing.n_problems) == (n_right, 3)
 
 
 def test_the_command_lists_other_copies_and_names_a_damaged_file(work, course, capsys):

@@ -3,12 +3,14 @@
 import contextlib
 import io
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
 from helpers.core.datasets import COURSE_ROOT
 from resampling_course.cli import main
-from resampling_course.start import course_files
+from resampling_course.start import copy_course, course_files
 from resampling_course.working_folder.record import RECORD
 from tests.classroom.working_folder.small_course import (
     CHECKS,
@@ -125,6 +127,37 @@ def test_renaming_a_file_gives_its_place_to_the_newer_version(course, worked_in_
     (course.folder / LESSON).rename(course.folder / "notes.ipynb")
     course.start()
     assert course.texts() == expected
+
+
+def test_start_says_that_an_edited_lesson_may_no_longer_run(tmp_path, capsys):
+    write(tmp_path / "old" / "notebooks" / "02_bootstrap.ipynb", "assert False")
+    copy_course(tmp_path / "my-course", tmp_path / "old")
+    edit(tmp_path / "my-course" / "notebooks" / "02_bootstrap.ipynb")
+    main(["start", "--no-launch"])
+    said = capsys.readouterr().out
+    assert "may stop with an error" in said
+    assert "notebooks/newer-02_bootstrap.ipynb" in said
+
+
+def test_an_upgrade_that_is_killed_at_any_point_makes_nothing_look_edited(
+    course, tmp_path, monkeypatch
+):
+    course.release(1)
+    as_left = []
+    replace = Path.replace
+
+    def replace_and_copy(partial, path):
+        replace(partial, path)
+        if path.is_relative_to(course.folder):
+            as_left.append(shutil.copytree(course.folder, tmp_path / f"killed{len(as_left)}"))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", replace_and_copy)
+        course.release(2)
+    assert len(as_left) > len(SET)
+    for course.folder in as_left:
+        assert not course.release(3).kept
+        assert course.texts() == at(3, LESSON, *SET)
 
 
 def test_a_learners_own_file_is_never_taken_for_ours(course):

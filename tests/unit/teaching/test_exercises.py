@@ -1,5 +1,11 @@
 """What a learner is told by hp.check and hp.progress."""
 
+import os
+import re
+import subprocess
+import sys
+
+import nbformat
 import numpy as np
 import pytest
 
@@ -48,7 +54,9 @@ def run(tmp_path, monkeypatch, capsys):
         ("letter = 'abc'", "✗ letter: Answer with one letter"),
         ("letter = ['a', 'b']", "✗ letter: Answer with one letter"),
         ("letter = np.arange(3)", "✗ letter: Answer with one letter"),
-        ("def letter(): return b", "✗ letter: It stops with NameError"),
+        ("def letter(): return b", '✗ letter: Put the letter in quotes, as in "b".'),
+        ("def letter(): return C", '✗ letter: Put the letter in quotes, as in "C".'),
+        ("def letter(): return other", "✗ letter: It stops with NameError"),
         ("def letter(): print('b')", "b\n✗ letter: It returns nothing"),
         ("letter = '?'", "○ letter: Not answered yet"),
         ("def letter(): raise NotImplementedError", "○ letter: Not answered yet"),
@@ -100,3 +108,42 @@ def test_progress_leaves_optional_problems_out_of_its_total(run):
     assert "2 of 2" in told
     assert "2 of 2" in run("height = 25; hp.progress()")
     assert "3 of 3" in run("hp.begin('set'); hp.progress()")
+
+
+def test_a_cell_that_stops_at_a_bare_letter_says_to_quote_it(run, tmp_path):
+    script = (
+        "from IPython import InteractiveShell; run = InteractiveShell.instance().run_cell; "
+        "run('import helpers as hp; hp.begin(\"set\")'); run('letter = c'); run('other = b')"
+    )
+    environment = os.environ | {"IPYTHONDIR": str(tmp_path)}
+    told = subprocess.check_output([sys.executable, "-c", script], text=True, env=environment)
+    assert re.findall("Put the letter.*", told) == ['Put the letter in quotes, as in "c".']
+
+
+@pytest.mark.parametrize("name", ["set.ipynb", "renamed.ipynb"])
+@pytest.mark.parametrize(
+    ("answer", "line", "total"),
+    [
+        ("def triple(x): return 3 * x", "✓ 2. triple: right", "4 of 4"),
+        ("def triple(x): return x", "✗ 2. triple: not right yet", "3 of 4"),
+        ("def triple(x): raise NotImplementedError", "○ 2. triple: not answered yet", "3 of 4"),
+        ("", "○ 2. triple: not run yet", "Run All"),
+    ],
+)
+def test_progress_counts_a_problem_with_asserts(run, monkeypatch, name, answer, line, total):
+    tests = {
+        "double": 'hp.check("double")',
+        "triple": "letter = 2\nassert triple(letter) == 6",
+        "all_hidden": "# The asserts are hidden.",
+    }
+    cells = [
+        nbformat.v4.new_code_cell(code, metadata={"nbgrader": {"grade": True, "grade_id": problem}})
+        for problem, code in tests.items()
+    ]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), name)
+    if name != "set.ipynb":
+        monkeypatch.setenv("JPY_SESSION_NAME", f"exercises/{name}")
+    run(f"def double(x): return 2 * x\nletter = 'b'\nheight = 25\n{answer}")
+    told = run("hp.progress()")
+    assert line in told.splitlines()
+    assert total in told
