@@ -116,6 +116,15 @@ def test_the_papers_name_their_data_and_hold_no_answer(exam):
     )
 
 
+def test_any_problem_that_can_start_a_sheet_has_a_name_line_and_the_version(exam):
+    papers = (exam / "papers.html").read_text("utf-8").split("<article>")[1:]
+    for version, paper in enumerate(papers, start=1):
+        above_each_problem = paper.split("<h2>")[:-1]
+        assert len(above_each_problem) == 2
+        for text in above_each_problem:
+            assert re.search(rf"[Vv]ersion {version}\b.*Name <span", text, re.DOTALL)
+
+
 def test_only_the_same_secret_gives_the_same_version(exam, tmp_path):
     secret = exam / "private" / "secret.txt"
     assert quiz("02", "--versions", 1, "--out", tmp_path / "again", "--secret", secret) == 0
