@@ -36,5 +36,5 @@ html_static_path = [
     str(lab_scripts / "veil.js"),
 ]
 html_css_files = ["course.css", "interactive.css", "veil.css"]
-html_js_files = ["veil.js", "questions.js"]
+html_js_files = ["veil.js", "questions.js", "search.js"]
 html_math_renderer = "svg"

@@ -102,14 +102,20 @@ def index_subjects(app: Sphinx, doctree: nodes.document) -> None:
 
 
 def fit_printed_results(_: Sphinx, doctree: nodes.document, page: str) -> None:
-    """Tell the style sheet how wide each printed table is, and let it wrap line by line."""
+    """Tell the style sheet how wide each printed table is, and which lines are its rows."""
     for block in list(doctree.findall(nodes.literal_block)):
         if "output" in block["classes"]:
-            lines = block.astext().rstrip().splitlines()
-            columns = max((len(line.rstrip()) for line in lines if ALIGNED.search(line)), default=1)
-            text = "".join(f"<span>{html.escape(line)}\n</span>" for line in lines)
-            printed = f'<div class="printed"><pre style="--columns:{columns}">{text}</pre></div>'
+            lines = [line.rstrip() for line in block.astext().rstrip().splitlines()]
+            widths = {len(line) for line in lines if ALIGNED.search(line)}
+            text = "".join(_printed_line(line, is_row=len(line) in widths) for line in lines)
+            style = f"--columns:{max(widths, default=1)}"
+            printed = f'<div class="printed"><pre style="{style}">{text}</pre></div>'
             block.replace_self([nodes.raw("", printed, format="html")])
+
+
+def _printed_line(line: str, *, is_row: bool) -> str:
+    kind = "aligned" if is_row else "sentence"
+    return f'<span class="{kind}">{html.escape(line)}\n</span>'
 
 
 def offer_originals(app: Sphinx, _: Exception | None) -> None:

@@ -20,6 +20,10 @@ LESSONS = sorted(
     path.stem for path in COURSE_ROOT.glob("notebooks/*.ipynb") if path.stem[:2] != "00"
 )
 TOO_WIDE = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).length"
+BROKEN_OR_TINY = """rows => rows.filter(row => {
+    const size = parseFloat(getComputedStyle(row).fontSize);
+    return size < 10 || row.offsetHeight > 2 * size;
+}).length"""
 POOR_IMAGES = (
     "images => images.filter(i => !i.naturalWidth || !i.alt || /\\.png$/.test(i.alt)).length"
 )
@@ -138,7 +142,8 @@ def test_every_page_has_its_maths_images_and_links(page, site):
         skip_questions(page)
         assert page.eval_on_selector_all("article img", POOR_IMAGES) == 0, path
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, path
-        assert page.eval_on_selector_all(".cell_output pre", TOO_WIDE) == 0, path
+        assert page.eval_on_selector_all(".printed .sentence", TOO_WIDE) == 0, path
+        assert page.eval_on_selector_all(".printed .aligned", BROKEN_OR_TINY) == 0, path
         assert not any(
             "$" in text for text in page.locator("article p").all_inner_texts() if "\\" in text
         ), path
@@ -186,6 +191,19 @@ def test_a_search_for_a_lessons_subject_finds_it_first(words, lesson, page, site
     page.goto((site / "search.html").as_uri() + f"?q={words}")
     first = page.locator("#search-results li a").first
     expect(first).to_have_attribute("href", re.compile(f"^(\\./)?notebooks/{lesson}"))
+
+
+def test_a_search_quotes_a_lessons_prose(page, site):
+    def serve(route):
+        route.fulfill(path=site / urlparse(route.request.url).path.lstrip("/"))
+
+    page.route("http://site.test/**", serve)  # a page from a file may not fetch another
+    page.goto("http://site.test/search.html?q=bootstrap")
+    quoted = page.locator("#search-results li").first.locator(".context").inner_text().strip(". ")
+    page.goto((site / "notebooks" / "02_bootstrap.html").as_uri())
+    prose = " ".join(page.locator("article p").all_text_contents())
+    assert len(quoted) > 100
+    assert quoted[:100] in " ".join(prose.split())
 
 
 @pytest.mark.parametrize("lesson", [name for name in LESSONS if name not in FOR_LOOKING_UP])
