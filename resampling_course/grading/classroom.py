@@ -58,7 +58,9 @@ def find_class(
     files = read_files(source)
     read = {file: read_submission(file, exercises) for file in files if file.is_notebook}
     if not read:
-        raise ValueError("There is no notebook among the submissions. Check the folder's name.")
+        faults = [f"{file.name} can't be read: {file.fault}." for file in files if file.fault]
+        advice = " ".join(faults[:3]) or "Check the folder's name."
+        raise ValueError(f"There is no notebook among the submissions. {advice}")
     # A student may hand in the whole of their course, with the solutions that came with it.
     shipped = {f for f, s in read.items() if s.holds_solutions and f.parts[-2:-1] == ("solutions",)}
     sets = {file: s.set_name for file, s in read.items() if s.set_name and file not in shipped}
@@ -100,7 +102,6 @@ def _enrol(students: list[Student], roster: Roster | None) -> list[Member]:
         person.lateness = "late" if student.is_late else ""
         if roster and line is not None:
             person.name = roster.name(line)
-            person.lateness = roster.lateness(line) or person.lateness
         members.append(Member(person, student))
     for line in roster.lines if roster else []:
         if roster and line not in lines:

@@ -6,13 +6,16 @@ import re
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 MAX_FILE_BYTES = 50 * 10**6
 MAX_CLASS_BYTES = 2 * 10**9
 TOO_LARGE = f"it is over {MAX_FILE_BYTES // 10**6} MB"
+OVER_THE_LIMIT = f"over {MAX_CLASS_BYTES // 10**9} GB"
+MAY_HOLD_WORK = re.compile(r"\.(ipynb(\.txt)?|json|zip)$", re.IGNORECASE)
 UTF8_FLAG = 0x800  # of an entry in a zip
 MOST_NESTED_ZIPS = 2  # the platform's download, perhaps, and a student's own inside it
 # What operating systems and editors leave behind. Nobody hands these in.
@@ -20,6 +23,10 @@ LITTER = re.compile(r"\..*|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini", 
 DAMAGED = (OSError, ValueError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error)
 
 Parts = tuple[str, ...]
+
+
+class TooMuch(ValueError):
+    """The class is too large, which is no sign of a damaged download."""
 
 
 @dataclass(frozen=True)
@@ -42,71 +49,120 @@ class File:
         return not self.is_folder and bool(re.search(r"\.ipynb(\.txt|\.json)?$", name))
 
 
+@dataclass(frozen=True)
+class Listed:
+    """A file that is not read yet."""
+
+    file: File
+    size: int = 0
+    read: Callable[[], bytes] = bytes
+
+    @property
+    def is_zip(self) -> bool:
+        return bool(self.size) and self.file.name.lower().endswith(".zip")
+
+    def loaded(self) -> File:
+        return replace(self.file, content=self.read())
+
+
 def read_files(source: Path) -> list[File]:
     """Every file, with each zip that holds a notebook opened as if it were a folder."""
     if source.is_dir():
-        found = _in_folder(source, ())
-    elif not source.is_file():
+        return _read_class(list(_in_folder(source, ())), is_download=False)
+    if not source.is_file():
         raise ValueError(f"There is no {source}. Name a folder or a zip file of submissions.")
-    else:
-        found = _in_download(source)
-    files = []
-    n_bytes = 0
-    for outer in found:
-        for file in _opened(outer, MOST_NESTED_ZIPS):
-            files.append(file)
-            n_bytes += len(file.content)
-            _require_room(n_bytes)
+    try:
+        with zipfile.ZipFile(source) as archive:
+            return _read_class(list(_in_zip(archive, ())), is_download=True)
+    except TooMuch:
+        raise
+    except DAMAGED as error:
+        raise ValueError(
+            f"{source} can't be read as a zip file ({error}). Download it again, or name a folder."
+        ) from None
+
+
+def _read_class(listing: list[Listed], is_download: bool) -> list[File]:
+    files: list[File] = []
+    for listed in _within_limits(listing):
+        try:
+            files += _opened(listed.loaded(), MOST_NESTED_ZIPS)
+        except OSError as error:
+            if is_download:
+                raise
+            files.append(replace(listed.file, fault=error.strerror or "it can't be opened"))
     return sorted(files, key=lambda file: file.parts)
 
 
-def _require_room(n_bytes: int) -> None:
-    if n_bytes > MAX_CLASS_BYTES:
-        raise ValueError(f"The submissions hold over {MAX_CLASS_BYTES // 10**9} GB in all.")
+def _within_limits(listing: list[Listed]) -> list[Listed]:
+    """Sizes come from the zips' tables of contents, before anything is kept in memory."""
+    kept = []
+    n_bytes = 0
+    for listed in listing:
+        size = _opened_size(listed, MOST_NESTED_ZIPS)
+        if size > MAX_CLASS_BYTES:  # one student's zip doesn't stop the class
+            kept.append(Listed(replace(listed.file, fault=f"it expands to {OVER_THE_LIMIT}")))
+            continue
+        kept.append(listed)
+        n_bytes += size
+        if n_bytes > MAX_CLASS_BYTES:
+            raise TooMuch(
+                f"The submissions hold {OVER_THE_LIMIT} in all, with their zips opened. "
+                "Take out the largest files, or grade the class in parts."
+            )
+    return kept
 
 
-def _in_folder(folder: Path, above: Parts) -> Iterator[File]:
+def _opened_size(listed: Listed, depth: int) -> int:
+    if not depth or not listed.is_zip:
+        return listed.size
+    try:
+        members = list(_in_zip(zipfile.ZipFile(io.BytesIO(listed.read())), listed.file.parts))
+    except DAMAGED:
+        return listed.size
+    if not any(MAY_HOLD_WORK.search(member.file.name) for member in members):
+        return listed.size
+    size = sum(member.size for member in members)
+    for member in members:
+        if size <= MAX_CLASS_BYTES:
+            size += max(0, _opened_size(member, depth - 1) - member.size)
+    return size
+
+
+def _in_folder(folder: Path, above: Parts) -> Iterator[Listed]:
     paths = [path for path in folder.iterdir() if not LITTER.fullmatch(path.name)]
     if above and not paths:
-        yield File(above, is_folder=True)
+        yield Listed(File(above, is_folder=True))
     for path in paths:
         parts = (*above, unicodedata.normalize("NFC", path.name))
         try:
             if path.is_symlink() and path.is_dir():
-                yield File(parts, fault="it is a link to a folder")
+                yield Listed(File(parts, fault="it is a link to a folder"))
             elif path.is_dir():
                 yield from _in_folder(path, parts)
-            elif path.stat().st_size > MAX_FILE_BYTES:
-                yield File(parts, fault=TOO_LARGE)
+            elif (size := path.stat().st_size) > MAX_FILE_BYTES:
+                yield Listed(File(parts, fault=TOO_LARGE))
             else:
-                yield File(parts, path.read_bytes())
+                yield Listed(File(parts), size, path.read_bytes)
         except OSError as error:
-            yield File(parts, fault=error.strerror or "it can't be opened")
+            yield Listed(File(parts, fault=error.strerror or "it can't be opened"))
 
 
-def _in_download(path: Path) -> Iterator[File]:
-    try:
-        yield from _in_zip(zipfile.ZipFile(path), ())
-    except DAMAGED as error:
-        raise ValueError(
-            f"{path} can't be read as a zip file ({error}). Download it again, or name a folder."
-        ) from None
+def _in_zip(archive: zipfile.ZipFile, above: Parts) -> Iterator[Listed]:
+    def read(entry: zipfile.ZipInfo) -> bytes:
+        with archive.open(entry) as member:
+            return member.read(MAX_FILE_BYTES)
 
-
-def _in_zip(archive: zipfile.ZipFile, above: Parts) -> Iterator[File]:
-    with archive:
-        entries = [(_parts(entry), entry) for entry in archive.infolist()]
-        entries = [(p, e) for p, e in entries if p and not any(map(LITTER.fullmatch, p))]
-        _require_room(sum(e.file_size for _, e in entries if e.file_size <= MAX_FILE_BYTES))
-        parents = {parts[:n] for parts, _ in entries for n in range(len(parts))}
-        for parts, entry in entries:
-            if entry.file_size > MAX_FILE_BYTES:
-                yield File(above + parts, fault=TOO_LARGE)
-            elif not entry.is_dir():
-                with archive.open(entry) as member:
-                    yield File(above + parts, member.read(MAX_FILE_BYTES))
-            elif parts not in parents:
-                yield File(above + parts, is_folder=True)
+    entries = [(_parts(entry), entry) for entry in archive.infolist()]
+    entries = [(p, e) for p, e in entries if p and not any(map(LITTER.fullmatch, p))]
+    parents = {parts[:n] for parts, _ in entries for n in range(len(parts))}
+    for parts, entry in entries:
+        if entry.file_size > MAX_FILE_BYTES:
+            yield Listed(File(above + parts, fault=TOO_LARGE))
+        elif not entry.is_dir():
+            yield Listed(File(above + parts), entry.file_size, partial(read, entry))
+        elif parts not in parents:
+            yield Listed(File(above + parts, is_folder=True))
 
 
 def _parts(entry: zipfile.ZipInfo) -> Parts:
@@ -124,7 +180,9 @@ def _opened(file: File, depth: int) -> Iterator[File]:
         yield file
         return
     try:
-        members = list(_in_zip(zipfile.ZipFile(io.BytesIO(file.content)), file.parts))
+        listing = list(_in_zip(zipfile.ZipFile(io.BytesIO(file.content)), file.parts))
+        may_hold_work = any(MAY_HOLD_WORK.search(listed.file.name) for listed in listing)
+        members = [listed.loaded() for listed in listing if may_hold_work]
     except DAMAGED as error:
         yield File(file.parts, fault=str(error))
         return

@@ -138,6 +138,7 @@ def marks_for(
     for mark, problem in zip(marks, plan.problems, strict=True):
         if problem.is_written:
             mark.answer = written[problem.id]
+            mark.earned = None if mark.answer else 0
             continue
         mark.answer = "\n\n".join(plan.steps[place].code for place in plan.answers[problem.id])
         is_right = passed(plan, outcomes, problem)

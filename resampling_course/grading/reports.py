@@ -2,22 +2,21 @@
 
 import re
 from collections import Counter, defaultdict
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import jinja2
 
-from resampling_course.grading.gradebook import RIGHT, Gradebook, Person, answer_key
-from resampling_course.grading.sheets import as_text, csv_bytes, from_number
-from resampling_course.grading.upload import feedback_zip, filled_roster
-from resampling_course.start import write_whole
+from resampling_course.grading.gradebook import ADJUSTMENT, RIGHT, UNANSWERED, Gradebook, Person
+from resampling_course.grading.notices import to_attend_to
+from resampling_course.grading.sheets import as_text, csv_bytes, from_number, to_number
+from resampling_course.grading.upload import feedback_zip, filled_roster, scaled
 
 TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("resampling_course"), autoescape=True)
 
 
-def write_reports(book: Gradebook, out: Path) -> None:
-    """Renew every report, remove those that no longer apply, and save the gradebook."""
-    book.apply_marks_by_hand()
+def reports(book: Gradebook) -> dict[str, bytes]:
+    """Every report, by its path in the grades folder."""
     files = {
         "grades.csv": _grades(book),
         "scores.csv": _scores(book),
@@ -25,63 +24,45 @@ def write_reports(book: Gradebook, out: Path) -> None:
         "written_answers.html": _written_answers(book),
     }
     names = _file_names(book.people)
+    page = partial(_feedback, book)
     for person, name in zip(book.people, names, strict=True):
-        if not person.is_absent:
-            files[f"feedback/{name}"] = _feedback(person, "feedback.html").encode(errors="replace")
-    if book.roster and book.is_complete:
+        if person.gets_feedback:
+            files[f"feedback/{name}"] = page(person, "feedback.html").encode(errors="replace")
+    if book.roster:
         files[f"upload/{book.roster.file_name}"] = filled_roster(book, book.roster)
-        files["upload/feedback.zip"] = feedback_zip(book, book.roster, _feedback, names)
-    for stale in set(book.reports) - files.keys():
-        (out / stale).unlink(missing_ok=True)
-    book.reports = list(files)
-    book.save(out)
-    for name, content in files.items():
-        write_whole(out / name, content)
-
-
-def to_attend_to(book: Gradebook) -> dict[str, list[str]]:
-    """What the instructor should know before she uploads, under headings."""
-    present = [person for person in book.people if not person.is_absent]
-    answers = {answer_key(row, mark) for _, row in book.rows for mark in row.marks}
-    uncounted = {
-        f"{row.exercise}, {mark.problem}"
-        for _, row in book.rows
-        for mark in row.marks
-        if not mark.counts
-    }
-    lists = {
-        "Remarks": book.remarks,
-        "Absent": [person.name for person in book.people if person.is_absent],
-        "Late, or given more time": [f"{p.name}: {p.lateness}" for p in present if p.lateness],
-        "Not matched to the roster, so not in the upload": [
-            person.name for person in present if book.roster and person.roster_line is None
-        ],
-        "No total yet, since something is unmarked": [p.name for p in present if p.total is None],
-        "Files that are nobody's": book.unused,
-        "Written questions that don't count until their marks are merged": sorted(uncounted),
-        "Marks by hand that lapsed when a notebook was replaced": sorted(
-            book.by_hand.keys() - answers if book.is_complete else []
-        ),
-    }
-    return {heading: items for heading, items in lists.items() if items}
+        files["upload/feedback.zip"] = feedback_zip(book, book.roster, page, names)
+    return files
 
 
 def _grades(book: Gradebook) -> bytes:
     lines = [["student", "exercise", "score", "max_score", "note"]]
-    for person, row in book.rows:
-        scores = map(from_number, (row.score, row.max_score))
-        note = as_text(" ".join(row.all_notes))
-        lines.append([as_text(person.name), as_text(row.exercise), *scores, note])
+    for person in book.people:
+        name = as_text(person.name)
+        for row in person.rows:
+            scores = map(from_number, (row.score, row.max_score))
+            lines.append([name, as_text(row.exercise), *scores, as_text(" ".join(row.all_notes))])
+        for line in person.adjustments:
+            note = as_text(": ".join(filter(None, [line.exercise, line.reason])))
+            lines.append([name, ADJUSTMENT, from_number(line.points), "0", note])
     return csv_bytes(lines)
 
 
 def _scores(book: Gradebook) -> bytes:
     lines = [["student", "exercise", "problem", "title", "score", "max_points", "message"]]
-    for person, row in book.rows:
-        for mark in row.marks:
-            texts = map(as_text, (person.name, row.exercise, mark.problem, mark.title))
-            scores = map(from_number, (mark.final, mark.points))
-            lines.append([*texts, *scores, as_text(mark.comment or mark.message)])
+
+    def add(texts: list[str], score: float | None, most: float, message: str) -> None:
+        lines.append([*map(as_text, texts), *map(from_number, (score, most)), as_text(message)])
+
+    for person in book.people:
+        for row in person.rows:
+            for mark in row.marks:
+                texts = [person.name, row.exercise, mark.problem, mark.title]
+                add(texts, mark.final, mark.points, mark.comment or mark.message)
+            if row.by_hand is not None:
+                texts = [person.name, row.exercise, "", "The whole set, in place of its problems"]
+                add(texts, row.score, row.max_score, row.comment)
+        for line in person.adjustments:
+            add([person.name, line.exercise, ADJUSTMENT, "Adjustment"], line.points, 0, line.reason)
     return csv_bytes(lines)
 
 
@@ -93,7 +74,7 @@ def _summary(book: Gradebook) -> bytes:
             if mark.final is not None:
                 titles.setdefault((row.exercise, mark.problem), mark.title)
                 by_hand = f"Marked by hand as {mark.final:g} of {mark.points:g}."
-                outcome = mark.message if mark.by_hand is None else by_hand
+                outcome = (mark.message or UNANSWERED) if mark.by_hand is None else by_hand
                 is_right = mark.final == mark.points and (mark.points or outcome == RIGHT)
                 tallies[row.exercise][mark.problem][RIGHT if is_right else outcome] += 1
     exercises = {
@@ -123,8 +104,14 @@ def _written_answers(book: Gradebook) -> bytes:
     return page.encode(errors="replace")
 
 
-def _feedback(person: Person, template: str) -> str:
-    return _render(template, f"Feedback for {person.name}", person=person)
+def _feedback(book: Gradebook, person: Person, template: str) -> str:
+    return _render(
+        template,
+        f"Feedback for {person.name}",
+        person=person,
+        grade=scaled(person, book.roster),
+        max_grade=book.roster and to_number(book.roster.maximum),
+    )
 
 
 def _file_names(people: list[Person]) -> list[str]:

@@ -11,6 +11,7 @@ from resampling_course.grading.sheets import WORKBOOKS, read_sheet, to_number
 from resampling_course.grading.students import Student
 
 MOODLE_ID = re.compile(r"\D+(\d+)")  # "Participant 4102", in the teacher's language
+MOODLE_DATE = re.compile(r"[(（]\D+[)）]$")  # the form of "Last modified (grade)", in any language
 CANVAS_ASSIGNMENT = re.compile(r"(.+) \((\d+)\)")
 HEADING_WORDS = {"name", "names", "surname", "student", "students", "id", "email", "mail", "e"}
 HEADING_WORDS |= {"nom", "nombre", "nome", "naam", "nachname", "vorname", "matrikelnummer"}
@@ -49,10 +50,12 @@ class Roster:
         words = list(filter(None, words)) or [next(filter(None, cells))]
         return words[0] if " " in words[0] and cells is not named else " ".join(words[:2])
 
-    def lateness(self, line: int) -> str:
-        """Moodle's status is translated prose. It holds a figure only for lateness or more time."""
-        status = "" if self.status_column is None else self.cells[line][self.status_column]
-        return status if re.search(r"\d", status) else ""
+    @property
+    def n_before_feedback(self) -> int:
+        """Moodle's columns up to "Last modified (grade)", which follows that of the submission."""
+        dates = [c for c, title in enumerate(self.cells[0]) if MOODLE_DATE.search(title)]
+        dates = [column for column in dates if column > self.grade_column]
+        return max(dates[:2], default=self.grade_column + 1) + 1
 
 
 def read_roster(path: Path, assignment: str | None) -> Roster:
@@ -73,7 +76,7 @@ def read_roster(path: Path, assignment: str | None) -> Roster:
     if platform == "canvas":
         _as_canvas(roster, assignment)
     elif platform == "moodle" and any(MOODLE_ID.fullmatch(row[0].strip()) for row in cells):
-        _as_moodle(roster)
+        as_moodle(roster)
     if assignment and roster.platform != "canvas":
         raise ValueError(f"--assignment names a column of Canvas's export, and {path} isn't one.")
     if not roster.lines:
@@ -90,8 +93,7 @@ def _find_headings(cells: list[list[str]]) -> tuple[int | None, str]:
         is_named = row[:2] == ["Student", "ID"] or row[:3] == ["LastName", "FirstName", "ID"]
         if is_named and "Section" in row:
             return top, "canvas"
-        # In any language, two of Moodle's headings have the form of "Last modified (grade)".
-        n_dates = sum(bool(re.search(r"[(（]\D+[)）]$", cell)) for cell in row)
+        n_dates = sum(bool(MOODLE_DATE.search(cell)) for cell in row)
         if {"Identifier", "Grade"} <= set(row) or (n_dates >= 2 and len(row) >= 7):
             return top, "moodle"
         # A word such as "student" that is in other rows too is somebody's role, and no heading.
@@ -102,7 +104,7 @@ def _find_headings(cells: list[list[str]]) -> tuple[int | None, str]:
     return None, ""
 
 
-def _as_moodle(roster: Roster) -> None:
+def as_moodle(roster: Roster) -> None:
     """Headings are translated, but the grade always comes just before the maximum."""
     heading, *rows = roster.cells
     for row in rows:
@@ -126,8 +128,23 @@ def _as_moodle(roster: Roster) -> None:
     roster.platform = "moodle"
     roster.maximum = rows[0][constant[-1]]
     roster.grade_column = heading.index("Grade") if "Grade" in heading else constant[-1] - 1
-    status = heading.index("Status") if "Status" in heading else roster.grade_column - 1
-    roster.status_column = roster.n_identifying = status
+    statuses = [heading.index("Status")] if "Status" in heading else _like_a_status(roster)
+    roster.status_column = statuses[0] if len(statuses) == 1 else None
+    roster.n_identifying = statuses[0]
+
+
+def _like_a_status(roster: Roster) -> list[int]:
+    """Columns before the grade that hold no dates, addresses or IDs. A group's is one, too."""
+    columns = []
+    for column in range(1, roster.grade_column):
+        cells = [row[column].strip() for row in roster.cells[1:]]
+        n_different = len(set(cells))
+        is_name = column == 1 and 2 * n_different > len(cells)  # blind marking has none
+        is_id = n_different == len(cells) > 1 and not any(" " in cell for cell in cells)
+        has_prose = any(not re.search(r"\d{4}|@|^-$", cell) for cell in cells)
+        if all(cells) and has_prose and not is_name and not is_id:
+            columns.append(column)
+    return columns or [1]
 
 
 def _as_canvas(roster: Roster, assignment: str | None) -> None:
@@ -179,15 +196,20 @@ def match(students: list[Student], roster: Roster) -> list[int | None]:
 
 
 def _names_agree(student: Student, roster: Roster, line: int) -> bool:
-    """Moodle numbers a group's work by the group, and that number may also be a student's."""
-    if roster.platform != "moodle" or roster.name(line) == roster.cells[line][0].strip():
+    """A group's work has the group's name, with a number that is or may be one student's."""
+    letters = re.sub(r"[\W_]", "", _plain(student.name))  # a file's name lacks some punctuation
+    name = roster.name(line)
+    if roster.platform == "canvas":
+        # It may drop letters beyond ASCII too, and a sortable name may lack a middle name.
+        forms = _words(name), _words(name.encode("ascii", "ignore").decode())
+        counts = [(sum(word in letters for word in words), len(words)) for words in forms if words]
+        return not letters or any(n_found >= min(2, n_words) for n_found, n_words in counts)
+    if name == roster.cells[line][0].strip():
         return True
     in_file = set(_words(student.name))
     if in_file <= set(_words(roster.cells[line][0])):  # "Participant", under blind marking
         return True
-    # Moodle drops some punctuation from a name in a file.
-    letters = "".join(re.findall(r"[^\W_]", _plain(student.name)))
-    return all(word in letters for word in _words(roster.name(line)))
+    return all(word in letters for word in _words(name))
 
 
 def _spellings(roster: Roster, line: int) -> set[tuple[str, ...]]:

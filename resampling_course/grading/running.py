@@ -15,11 +15,14 @@ from pathlib import Path
 from typing import Any
 
 from resampling_course.grading.files import Parts
-from resampling_course.grading.shell import CRASH, TIME, Failure, out_of_time, serve
+from resampling_course.grading.folder import NO_ROOM
+from resampling_course.grading.scratch import write_within
+from resampling_course.grading.shell import CRASH, DISK, TIME, Failure, out_of_time, serve
 
 # Importing these takes longer than most notebooks do, so on Linux it is done once for the class.
 PRELOADED = [
     "resampling_course.cli",
+    "resampling_course.grading.commands",
     "IPython.core.interactiveshell",
     "ipywidgets",
     "matplotlib.pyplot",
@@ -88,6 +91,8 @@ def run(job: Job, limits: Limits, stop: threading.Event) -> dict[int, Failure | 
                     outcomes[place] = out_of_time(seconds) if is_stuck else crashed
                     struck.add(place)
                     break
+                if (failure := outcomes[place]) and failure.kind == DISK:
+                    raise CannotRun(failure.message)
             else:
                 return outcomes
 
@@ -135,19 +140,16 @@ def _shell(job: Job, limits: Limits, stop: threading.Event) -> Iterator[Any]:
 
 def _lay_out(job: Job, scratch: Path) -> Path:
     """Write the files, and return the notebook's folder."""
-    work = scratch / "work"
-    folder = work.joinpath(*job.folder)
-    files = {work.joinpath(*parts): content for parts, content in job.files.items()}
+    folder = scratch.joinpath("work", *job.folder)
+    files: dict[Parts, bytes] = {("work", *parts): content for parts, content in job.files.items()}
     if job.checks:
-        files[scratch / "checks" / job.checks.name] = job.checks.read_bytes()
+        files["checks", job.checks.name] = job.checks.read_bytes()
     try:
-        for path in [folder, *files]:
-            if not path.is_relative_to(scratch):  # a part such as C: starts a new path on Windows
-                raise OSError(f"{path} lies outside the notebook's folder")
         folder.mkdir(parents=True)
-        for path, content in files.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+        for parts, content in files.items():
+            write_within(scratch, parts, content)
     except (OSError, ValueError) as error:
+        if getattr(error, "errno", None) in NO_ROOM:
+            raise
         raise CannotRun(f"Its files can't be put in place ({error}).") from None
     return folder

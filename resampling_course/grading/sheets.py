@@ -39,10 +39,13 @@ def read_sheet(path: Path) -> tuple[list[list[str]], str]:
         ) from None
 
 
-def csv_bytes(rows: Iterable[Sequence[str]], separator: str = ",") -> bytes:
+def csv_bytes(
+    rows: Iterable[Sequence[str]], separator: str = ",", encoding: str = "utf-8-sig"
+) -> bytes:
+    """By default with a byte-order mark, which Excel needs for accents."""
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows(rows)
-    return text.getvalue().encode("utf-8-sig", errors="replace")  # Excel needs the mark for accents
+    return text.getvalue().encode(encoding, errors="replace")
 
 
 def as_text(cell: str) -> str:
@@ -51,12 +54,14 @@ def as_text(cell: str) -> str:
 
 
 def to_number(cell: str) -> float | None:
-    """A number with a decimal point or comma, or None."""
+    """A number with a decimal point or comma, or None. Thousands may be set off, if it has one."""
     cell = cell.strip()
+    if grouped := re.fullmatch(r"[-+]?\d{1,3}([.,'\u2019\s])\d{3}(\1\d{3})*(?!\1)[.,]\d+", cell):
+        cell = cell.replace(grouped[1], "")
     return (
         float(cell.replace(",", ".")) if re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)", cell) else None
     )
 
 
 def from_number(value: float | None) -> str:
-    return "" if value is None else f"{round(value, 2):g}"
+    return "" if value is None else f"{round(value, 2):z.12g}"

@@ -2,10 +2,13 @@
 
 import _thread
 import contextlib
+import ctypes
+import multiprocessing
 import os
 import random
 import re
 import signal
+import subprocess
 import sys
 import threading
 from collections.abc import Iterator
@@ -18,11 +21,13 @@ import threadpoolctl
 
 import helpers
 from helpers.teaching.exercises import GRADING
+from resampling_course.grading.folder import NO_ROOM
 
 # The kinds of failure that are no exception of Python's.
 TIME = "time"
 MEMORY = "memory"
 CRASH = "crash"
+DISK = "disk"
 ENVIRONMENT = {
     GRADING: "autograde",
     "MPLBACKEND": "agg",
@@ -33,7 +38,7 @@ ENVIRONMENT = {
 
 @dataclass(frozen=True)
 class Failure:
-    kind: str  # the exception's name, or TIME, MEMORY or CRASH
+    kind: str  # the exception's name, or one of those kinds
     message: str
 
     @property
@@ -81,10 +86,10 @@ def _confine(scratch: Path, megabytes: int) -> None:
     for stream in range(3):
         os.dup2(nowhere, stream)
     sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
+    _answer_only_to_the_grader()
     if sys.platform != "win32":
         import resource
 
-        os.setsid()  # so that whatever the student's code starts can be stopped with it
         for kind in resource.RLIMIT_DATA, resource.RLIMIT_FSIZE:
             with contextlib.suppress(ValueError, OSError):  # macOS refuses some limits
                 resource.setrlimit(kind, (megabytes * 10**6, megabytes * 10**6))
@@ -93,6 +98,23 @@ def _confine(scratch: Path, megabytes: int) -> None:
     threadpoolctl.threadpool_limits(1)
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002  (students use it, and grading twice should give one mark)
+
+
+def _answer_only_to_the_grader() -> None:
+    """The instructor's Ctrl+C is no error of the student's, and no code outlives the grader."""
+    grader: Any = multiprocessing.parent_process()
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+
+        def end_with_the_grader() -> None:
+            grader.join()
+            os._exit(1)
+
+        threading.Thread(target=end_with_the_grader, daemon=True).start()
+    else:
+        os.setsid()  # so that whatever the student's code starts can be stopped with it
+        # A thread would never get its turn beside a long calculation in C.
+        subprocess.Popen(["/bin/sh", "-c", "read ended; kill -s KILL 0"], stdin=grader.sentinel)
 
 
 def _new_shell() -> Any:
@@ -151,6 +173,8 @@ def _run_cell(shell: Any, code: str, seconds: float) -> Failure | None:
 def _in_plain_words(error: BaseException) -> Failure:
     if isinstance(error, MemoryError):
         return Failure(MEMORY, "It asked for more memory than is allowed.")
+    if isinstance(error, OSError) and error.errno in NO_ROOM:
+        return Failure(DISK, "The disk of the temporary folder was full, so grade it again.")
     # Python's private name for an unfinished line, and IPython's for a cell, would only puzzle.
     kind = type(error).__name__.replace("_IncompleteInputError", "SyntaxError")
     return Failure(

@@ -14,7 +14,7 @@ from resampling_course.grading.students import CANVAS
 
 
 def filled_roster(book: Gradebook, roster: Roster) -> bytes:
-    """A student with no total keeps the grade that the platform had."""
+    """It leaves alone the grade of a student with no total, whatever the platform has by now."""
     people = {person.roster_line: person for person in book.people}
     if not roster.platform:
         lines = [[*map(as_text, roster.cells[0]), "score", "max_score"]] * (0 not in roster.lines)
@@ -25,23 +25,33 @@ def filled_roster(book: Gradebook, roster: Roster) -> bytes:
     lines = [list(cells) for cells in roster.cells]
     column = roster.grade_column
     for line in roster.lines:
-        is_excused = lines[line][column].strip().upper() == "EX"
-        if not is_excused and (grade := scaled(people[line], roster)) is not None:
-            lines[line][column] = from_number(grade).replace(".", _decimal_mark(roster))
-    if roster.platform == "canvas":  # other columns of an old export would undo newer marks
-        lines = [[*cells[: roster.n_identifying], cells[column]] for cells in lines]
-    return csv_bytes(lines, roster.separator)
+        grade = from_number(scaled(people[line], roster))
+        lines[line][column] = grade.replace(".", _decimal_mark(roster))
+    if roster.platform == "moodle":  # it skips an empty grade, but an old comment erases a newer
+        return csv_bytes([cells[: roster.n_before_feedback] for cells in lines], roster.separator)
+    # Canvas takes an empty grade, and the other columns of an old export, for changes.
+    lines = [
+        [*cells[: roster.n_identifying], cells[column]]
+        for line, cells in enumerate(lines)
+        if cells[column] or line not in roster.lines
+    ]
+    return csv_bytes(lines, roster.separator, "utf-8")  # a byte-order mark hides its first heading
 
 
-def scaled(person: Person, roster: Roster) -> float | None:
+def scaled(person: Person, roster: Roster | None) -> float | None:
+    """The grade that goes to the platform, if any."""
+    if not roster or not roster.platform or person.roster_line is None or person.total is None:
+        return None
+    if roster.cells[person.roster_line][roster.grade_column].strip().upper() == "EX":  # excused
+        return None
     maximum = to_number(roster.maximum)
-    if person.total is None or not maximum or not person.max_total:
+    if not maximum or not person.max_total:
         return person.total
     return min(maximum, round(person.total / person.max_total * maximum, 2))
 
 
 def _decimal_mark(roster: Roster) -> str:
-    return "," if "," in roster.maximum else "."
+    return "," if re.search(r",\d*$", roster.maximum.strip()) else "."
 
 
 def feedback_zip(
@@ -51,7 +61,7 @@ def feedback_zip(
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for person, name in zip(book.people, names, strict=True):
-            if person.roster_line is None or person.is_absent:
+            if person.roster_line is None or not person.gets_feedback:
                 continue
             text = page(person, "feedback.html")
             if roster.platform == "moodle":

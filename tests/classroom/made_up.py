@@ -141,6 +141,30 @@ def grade(course, submissions, out, *options):
     return main([str(argument) for argument in arguments])
 
 
+def merge(out, *arguments):
+    return main(["merge", *map(str, arguments), "--out", str(out)])
+
+
+def write_sheet(path, *lines):
+    path.write_text("\n".join(["student,exercise,problem,points,comment", *lines]), "utf-8")
+    return path
+
+
+def reports_in(out):
+    """Every file that the instructor sees. A zip stands for what it holds, without its dates."""
+    found = {}
+    for path in out.rglob("*.*"):
+        name = path.relative_to(out).as_posix()
+        if name.startswith("."):
+            continue
+        if path.suffix == ".zip":
+            with zipfile.ZipFile(path) as archive:
+                found[name] = [(member, archive.read(member)) for member in archive.namelist()]
+        else:
+            found[name] = path.read_bytes()
+    return found
+
+
 def table(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))

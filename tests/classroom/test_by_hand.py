@@ -7,9 +7,8 @@ import shutil
 import openpyxl
 import pytest
 
-from resampling_course.cli import main
 from resampling_course.grading import saved_runs
-from tests.classroom.made_up import answered, grade, notes, scores, table, write_files
+from tests.classroom.made_up import answered, grade, merge, notes, scores, table, write_files
 
 TEXTS = {
     "ann": 'Chance; and "bias",\nin two lines. Très bien.',
@@ -56,10 +55,6 @@ def save(path, rows, separator=",", encoding="utf-8-sig"):
         csv.writer(text, delimiter=separator).writerows(rows)
         path.write_bytes(text.getvalue().encode(encoding))
     return path
-
-
-def merge(out, *arguments):
-    return main(["merge", *map(str, arguments), "--out", str(out)])
 
 
 def totals(out):
@@ -171,5 +166,27 @@ def test_grading_again_keeps_the_markers_work(course, blank, graded, out, tmp_pa
         "Because samples vary.",
     }
     assert (scores(out)["ann"], scores(out)["bob"]) == ("10", "8")
-    assert "lapsed" in capsys.readouterr().out
+    assert "bob, 30_spread, why: 1" in capsys.readouterr().out.split("lapsed")[1]
     assert not list((out / "upload").iterdir())
+    assert merge(out, out / "marks.csv") == 0  # it still holds a mark for Bob's old answer
+    assert (scores(out)["ann"], scores(out)["bob"]) == ("10", "8")
+
+
+def test_a_blank_answer_scores_0_once_its_question_counts(out, tmp_path):
+    def eves():
+        return [row["score"] for row in table(out / "scores.csv") if row["student"] == "eve"][-1]
+
+    assert eves() == ""
+    assert merge(out, save(tmp_path / "first.csv", filled(out, ann="2"))) == 0
+    assert eves() == "0"
+    assert "1&nbsp;of&nbsp;2" in (out / "summary.html").read_text("utf-8")
+
+
+def test_a_lost_sheet_is_issued_again_without_withdrawing_its_marks(course, graded, out):
+    assert merge(out, save(out / "marks.csv", filled(out, ann="2"))) == 0
+    (out / "marks.csv").unlink()
+    assert grade(course, graded / "in", out) == 0
+    assert not (out / "marks.csv").exists()
+    assert len(table(out / "marks-2.csv")) == 4
+    assert merge(out, out / "marks-2.csv") == 0
+    assert scores(out)["ann"] == "10"

@@ -27,6 +27,7 @@ FROM_FILES = """from tools import twice
 factor = float(open("data/factor.csv").read())
 def double(x):
     return twice(x) * factor"""
+IMPOSSIBLE = "why?" if sys.platform == "win32" else "why" * 100  # as a name on this system
 DRAWING = """import ipywidgets
 import matplotlib.pyplot as plt
 hp.set_up()
@@ -146,6 +147,11 @@ def out(course, blank, tmp_path_factory):
         "twice/30_spread (1).ipynb": answered(blank),
         "damaged/hw.ipynb": "{ not a notebook",
         "lesson/hw.ipynb": {"cells": [{"cell_type": "code", "source": "import helpers as hp"}]},
+        f"odd_file/{IMPOSSIBLE}.txt": "",
+        "odd_file/hw.ipynb": answered(blank),
+        f"odd_folder/{IMPOSSIBLE}/hw.ipynb": answered(blank, double=FROM_FILES),
+        f"odd_folder/{IMPOSSIBLE}/tools.py": "def twice(x):\n    return 2 * x",
+        f"odd_folder/{IMPOSSIBLE}/data/factor.csv": "1",
         "printed/hw.pdf": "%PDF",
         "=1+1 <b>é/hw.ipynb": answered(blank, why="<script>alert(1)</script>"),
     }
@@ -174,6 +180,13 @@ def test_other_kinds_of_submission(out):
     assert "worked solutions" in notes(out)["copied"]
     assert "The best of 2" in notes(out)["twice"]
     assert notes(out)["complete"] == notes(out)["blank"] == ""
+    named = "worked solutions</h3>\n<ul><li>copied, 30_spread</li></ul>"
+    assert named in (out / "summary.html").read_text("utf-8")
+
+
+def test_a_name_that_this_system_forbids_costs_no_mark(out):
+    assert (scores(out)["odd_file"], scores(out)["odd_folder"]) == ("8", "8")
+    assert f"{IMPOSSIBLE}.txt was left out" in notes(out)["odd_file"]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 
 import nbformat
@@ -86,26 +87,55 @@ def moodle_zip(blank, tmp_path):
 @pytest.mark.parametrize(
     ("heading", "who", "top", "grades"),
     [
-        (ENGLISH, "Participant", "20.00", ["20", "17.5", "0", "3"]),
-        (GERMAN, "Teilnehmer/in", '"20,00"', ["20", "17,5", "0", "3"]),
+        (ENGLISH, "Participant", "20.00", ["20", "17.5", "0", ""]),
+        (GERMAN, "Teilnehmer/in", '"20,00"', ["20", "17,5", "0", ""]),
     ],
 )
 def test_moodle(course, moodle_zip, tmp_path, out, capsys, heading, who, top, grades):
     text = heading + MOODLE.format(who=who, top=top)
     (roster := tmp_path / "Grades-Week 2.csv").write_text(text, "utf-8-sig")
     assert grade(course, moodle_zip, out, "--roster", roster) == 0
-    expected = cells(text)
+    expected = [row[:-1] for row in cells(text)]  # an old comment would erase a newer one
     for row, points in zip(expected[1:], grades, strict=True):
         row[4] = points
     assert uploaded(out, roster.name) == expected
     with zipfile.ZipFile(out / "upload" / "feedback.zip") as archive:
         pages = {moodle_takes(name): archive.read(name).decode() for name in archive.namelist()}
     assert sorted(pages) == ["11", "12", "13"]
-    assert "7 of 8" in pages["12"]
+    assert "Total: 7 of 8 points.\nGrade: 17.5 of 20." in pages["12"]
     listed = capsys.readouterr().out
     for words in "Absent:\n  Cy Absent", "Lee (12): Submitted - 2 hours late", "index.html":
         assert words in listed
     assert "not in the upload:\n  Group B" in listed
+    assert 'tick "Allow updating records that have been modified more recently' in listed
+
+
+DATES = '"1. März 2027, 00:00","8. März 2027, 12:00",,'
+STATUSES = ["Zur Bewertung abgegeben"] * 2 + ["Entwurf", "Abgegeben - 2 Stunden zu spät"]
+
+
+@pytest.mark.parametrize(
+    ("titles", "between", "is_sure"),
+    [
+        ("", "", True),
+        ("Beginn,Fällig,Ende,", DATES, True),
+        ("Beginn,Fällig,Ende,Bewerter,", DATES + "Di Made-Up,", False),
+    ],
+)
+def test_an_unusual_status_is_listed(
+    course, blank, tmp_path, out, capsys, titles, between, is_sure
+):
+    lines = [GERMAN.replace("Status,", f"Stand,{titles}")]
+    files = {}
+    for n, (name, status) in enumerate(zip(["A A", "B B", "C C", "D D"], STATUSES, strict=True)):
+        lines.append(f'Teilnehmer/in{n},{name},{n}@example.edu,{status},{between},"8,00",Ja,-,-,')
+        files[f"{name}_{n}_assignsubmission_file/a.ipynb"] = blank
+    (roster := tmp_path / "sheet.csv").write_text("\n".join(lines), "utf-8")
+    assert grade(course, write_files(tmp_path / "in", files), out, "--roster", roster) == 0
+    printed = capsys.readouterr().out.split("[4/4]")[1]
+    listed = re.findall(r"(?m)^  (\w \w): (.*)", printed)
+    assert listed == ([("C C", STATUSES[2]), ("D D", STATUSES[3])] if is_sure else [])
+    assert ("Look in Moodle" in printed) != is_sure
 
 
 def test_moodle_with_blind_marking(course, blank, tmp_path, out):
@@ -122,7 +152,7 @@ def test_moodle_with_blind_marking(course, blank, tmp_path, out):
         (ENGLISH + MOODLE.format(who="Participant", top=20).replace(" 1", " 2"), "own list"),
         (ENGLISH.replace("Maximum Grade", "Scale") + MOODLE.format(who="P", top="A"), "'Point'"),
         (ENGLISH + MOODLE.format(who="Participant", top=20) + "Total,4", "as it was downloaded"),
-        (CANVAS.replace(" (8811)", "").replace("4.00", '"1,000.00"'), "plain number"),
+        (CANVAS.replace(" (8811)", "").replace("4.00", "many"), "plain number"),
         (CANVAS, "Week 1 (8811); Week 2 (8812)"),
         ("", "empty"),
     ],
@@ -147,10 +177,10 @@ def test_canvas(course, blank, tmp_path, out, capsys):
     options = ["--roster", roster, "--assignment", "Week 2"]
     assert grade(course, write_files(tmp_path / "in.zip", files), out, *options) == 0
     rows = uploaded(out, "export.csv")
-    assert [row[:5] for row in rows] == [row[:5] for row in cells(CANVAS)]
-    column = ["Week 2 (8812)", "Manual Posting", "4.00", "4", "3.5", "EX", ""]
+    assert [row[:5] for row in rows] == [row[:5] for row in cells(CANVAS)[:5]]  # no grade, no row
+    column = ["Week 2 (8812)", "Manual Posting", "4.00", "4", "3.5"]
     assert [row[5:] for row in rows] == [[cell] for cell in column]
-    assert "Lee, Ann (102): late" in capsys.readouterr().out
+    assert "Late:\n  Lee, Ann (102)\n" in capsys.readouterr().out
     with zipfile.ZipFile(out / "upload" / "feedback.zip") as archive:
         taken = sorted(map(canvas_takes, archive.namelist()))
         notebook = json.loads(archive.read(f"leeann_101_9001_{NAME}.ipynb"))
@@ -159,6 +189,26 @@ def test_canvas(course, blank, tmp_path, out, capsys):
     page = "".join(notebook["cells"][0]["source"])
     assert "8 of 8" in page
     assert not [text for text in ("$", "\n", "<i>") if text in page]
+
+
+@pytest.mark.parametrize(
+    ("top", "expected"), [("1,000.00", "875"), ("1.001,00", "875,88"), ("1\xa0001,00", "875,88")]
+)
+def test_canvas_with_thousands_last_names_and_a_group(course, blank, tmp_path, out, top, expected):
+    text = f"""LastName,FirstName,ID,Section,Week 2 (501)
+Points Possible,,,,"{top}"
+Roe,Ann,11,A,
+Müller,Zoë Eva,12,A,
+Li,Bo,13,A,
+"""
+    (roster := tmp_path / "export.csv").write_text(text, "utf-8-sig")
+    names = "roeann_11_901_a.ipynb", "mllerzo_12_902_a.ipynb", "publichealth_13_903_a.ipynb"
+    inbox = write_files(tmp_path / "in", dict.fromkeys(names, answered(blank, double=WRONG)))
+    assert grade(course, inbox, out, "--roster", roster) == 0
+    assert (out / "upload" / "export.csv").read_bytes().startswith(b"LastName,")
+    grades = [(row[2], row[4]) for row in uploaded(out, "export.csv")[2:]]
+    assert grades == [("11", expected), ("12", expected)]
+    assert "publichealth" in (out / "summary.html").read_text("utf-8").split("group")[1]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,17 @@ import sys
 import pytest
 
 from resampling_course.grading import commands, saved_runs
-from tests.classroom.made_up import answered, grade, notes, scores, then, write_files
+from tests.classroom.made_up import (
+    ANSWERS,
+    answered,
+    edit,
+    grade,
+    notes,
+    reports_in,
+    scores,
+    then,
+    write_files,
+)
 
 
 @pytest.fixture
@@ -36,14 +46,38 @@ def test_an_interrupted_run_keeps_its_marks_and_goes_on(course, blank, tmp_path,
     with monkeypatch.context() as patch:
         patch.setattr(commands, "say", press_control_c)
         assert grade(course, inbox, out := tmp_path / "out", "--timeout", "600") == 130
-    assert scores(out) == {"ann": "8", "bob": ""}
-    assert "stopped before" in notes(out)["bob"]
+    assert reports_in(out) == {}
 
     release.touch()
     runs.clear()
     assert grade(course, inbox, out) == 0
     assert scores(out) == {"ann": "8", "bob": "8"}
     assert [wait in code for code in runs] == [True]
+
+
+def test_a_saved_ctrl_c_is_no_mark(course, blank, tmp_path):
+    """The released version saved it so on Windows."""
+    inbox = write_files(tmp_path / "in", {"ann.ipynb": answered(blank, set_up=then("pass"))})
+    out = tmp_path / "out"
+    assert grade(course, inbox, out) == 0
+    for run in (out / ".grading" / "runs").iterdir():
+        edit(run, "null", '["KeyboardInterrupt", ""]')
+    assert grade(course, inbox, out) == 0
+    assert scores(out) == {"ann": "8"}
+
+
+def test_a_full_disk_under_a_students_code_is_no_mark(course, blank, tmp_path):
+    (full := tmp_path / "full").touch()
+    saving = f"import os\nif os.path.exists({str(full)!r}): raise OSError(28, 'No space')\n"
+    notebook = answered(blank, double=saving + ANSWERS["double"])
+    inbox = write_files(tmp_path / "in", {"ann.ipynb": notebook})
+    out = tmp_path / "out"
+    assert grade(course, inbox, out) == 0
+    assert scores(out) == {"ann": ""}
+    assert "was full" in notes(out)["ann"]
+    full.unlink()
+    assert grade(course, inbox, out) == 0
+    assert scores(out) == {"ann": "8"}
 
 
 def test_students_are_graded_side_by_side(course, blank, tmp_path):

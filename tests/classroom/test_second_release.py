@@ -17,7 +17,16 @@ from resampling_course.grading.marking import job_for, marks_for, plan_run
 from resampling_course.grading.running import Limits, run
 from resampling_course.hand_out import RELEASED
 from resampling_course.start import copy_course, course_files
-from tests.classroom.made_up import answered, table, without_metadata, write_files
+from tests.classroom.made_up import (
+    answered,
+    grade,
+    merge,
+    reports_in,
+    table,
+    without_metadata,
+    write_files,
+    write_sheet,
+)
 from tests.releases import SECOND, add_own_checks, run_in, unpack
 
 pytest.importorskip("nbgrader", reason="needs the extra `instructor`")
@@ -101,6 +110,42 @@ def test_a_grades_folder_takes_its_marking_sheet_back(release, course, blank, tm
     assert main(["merge", str(tmp_path / "sheet.csv"), "--out", str(out)]) == 0
     assert main(["grade", str(tmp_path / "in"), "--out", str(out), "--course", str(course)]) == 0
     assert [float(row["score"]) for row in table(out / "grades.csv")] == [9.5]
+
+
+def test_a_grades_folder_opens_whole(release, course, blank, tmp_path, capsys):
+    """It has a roster, merged marks and comments, an appeal, and a mark that has lapsed."""
+    files = {f"{name}.ipynb": answered(blank, why=f"By {name}.") for name in ("ann", "bob", "cy")}
+    inbox = write_files(tmp_path / "in", files | {"dee.ipynb": answered(blank, why="")})
+    (roster := tmp_path / "class.csv").write_text("name\nann\nbob\ncy\ndee\neve")
+    out = tmp_path / "out"
+    grading = ["grade", inbox, "--out", out, "--course", course, "--roster", roster]
+    run_in(release, COMMAND, *grading)
+    rows = [row for row in table(out / "marks.csv") if row["answer"] != "(none)"]
+    lines = [f"{row['student']},30,why,1.5,Good." for row in rows]
+    sheets = [write_sheet(out / "marks.csv", *lines), tmp_path / "appeals.csv"]
+    write_sheet(sheets[1], "bob,30,total-test,2,Late.")
+    run_in(release, COMMAND, "merge", *sheets, "--out", out)
+    write_files(inbox, {"cy.ipynb": answered(blank, why="Again.")})
+    run_in(release, COMMAND, *grading)
+    released = reports_in(out)
+    names = "grades.csv", "upload/class.csv", "marks.csv", "marks-2.csv"
+
+    def totals():
+        return [row["score"] for row in table(out / "upload" / "class.csv")]
+
+    assert totals() == ["9.5", "7.5", "", "8", ""]
+    assert merge(out, write_sheet(tmp_path / "empty.csv")) == 0
+    assert [reports_in(out)[name] for name in names] == [released[name] for name in names]
+    assert "why: 1.5" in capsys.readouterr().out.split("lapsed")[1]
+    assert grade(course, inbox, out, "--roster", roster) == 0
+    assert merge(out, *sheets) == 0
+    assert reports_in(out).keys() == released.keys()
+    assert [reports_in(out)[name] for name in names] == [released[name] for name in names]
+    assert all(word in reports_in(out)["feedback/bob.html"] for word in (b"Good.", b"Late."))
+
+    assert grade(course, write_files(inbox, files), out, "--roster", roster) == 0
+    assert merge(out, write_sheet(sheets[1])) == 0
+    assert totals() == ["9.5", "9.5", "9.5", "8", ""]
 
 
 @pytest.mark.parametrize("is_stamped", [True, False])

@@ -1,6 +1,7 @@
 """Two people never become one, and no file is passed over in silence."""
 
 import io
+import tracemalloc
 import zipfile
 
 import pytest
@@ -178,3 +179,28 @@ def test_a_file_past_the_limit_is_not_read(monkeypatch, tmp_path):
         archive.writestr("b.ipynb", " " * 5000)
     inbox = write_files(tmp_path / "in", {"a.ipynb": " " * 5000, "b.zip": inner.getvalue()})
     assert [(f.content, "over" in f.fault) for f in reading.read_files(inbox)] == [(b"", True)] * 2
+
+
+def packed(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return content.getvalue()
+
+
+def test_zips_that_expand_too_far_are_refused_before_they_are_read(monkeypatch, tmp_path):
+    monkeypatch.setattr(reading, "MAX_CLASS_BYTES", 20 * 10**6)
+    own = packed({"a.ipynb": b" " * 10**7})
+    (tmp_path / "in.zip").write_bytes(packed({f"{n}.zip": own for n in range(3)}))
+    tracemalloc.start()
+    with pytest.raises(ValueError, match="Take out the largest"):
+        reading.read_files(tmp_path / "in.zip")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10**7
+
+    files = {"ann.zip": own, "bob.zip": (tmp_path / "in.zip").read_bytes()}
+    ann, bob = reading.read_files(write_files(tmp_path / "in", files))
+    assert (len(ann.content), bob.content) == (10**7, b"")
+    assert "expands to over" in bob.fault

@@ -1,0 +1,222 @@
+"""Marks coming back from sheets. Merging a sheet replaces all that the same sheet gave before."""
+
+import itertools
+import os
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from resampling_course.grading.gradebook import (
+    ADJUSTMENT,
+    WHOLE_SET,
+    Entry,
+    Gradebook,
+    Person,
+    Row,
+    Subject,
+)
+from resampling_course.grading.sheets import WORKBOOKS, as_text, read_sheet, to_number
+
+NEEDED = ("student", "exercise", "problem", "points")
+AMOUNT = re.compile(r"'?(?P<number>.*?)\s*(?:(?P<percentage>%|percent)|(?P<word>points?))?", re.S)
+MOST_FAULTS = 20
+
+Cells = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Line:
+    person: Person
+    entry: Entry
+    place: str
+
+
+def sheet_name(path: Path, out: Path) -> str:
+    """Its path from the grades folder, which stays the same when the two are moved together."""
+    path = path.resolve()
+    is_on_that_drive = path.drive == out.resolve().drive
+    return Path(os.path.relpath(path, out.resolve()) if is_on_that_drive else path).as_posix()
+
+
+def sheet_path(name: str, out: Path) -> str:
+    return os.path.normpath(out / name)
+
+
+def merge_sheets(book: Gradebook, paths: list[Path], out: Path, overrule: bool) -> int:
+    """Put the sheets' rows in the gradebook, which is spoilt if this raises. Gives their number."""
+    sheets = {sheet_name(path, out): path for path in paths}
+    lines = []
+    faults = []
+    for sheet, path in sheets.items():
+        for number, cells in _filled_lines(path):
+            place = f"{path}, row {number}"
+            try:
+                person, rows = _student(book, cells)
+                place += f" ({person.name})"
+                entry = _entry(sheet, rows, cells)
+            except ValueError as error:
+                faults.append(f"{place}: {error}")
+                continue
+            if not overrule and cells["student"] not in person.versions:
+                entry = _as_first_merged(person, entry)
+            if entry.points is not None or not entry.is_adjustment:
+                lines.append(Line(person, entry, place))
+    for person in book.everyone:
+        person.entries = [entry for entry in person.entries if entry.sheet not in sheets]
+    groups: dict[tuple[int, Subject], list[Line]] = defaultdict(list)
+    for line in lines:
+        if line.entry.points is not None:
+            groups[id(line.person), line.person.subject(line.entry)].append(line)
+    for (_, subject), group in groups.items():
+        person = group[0].person
+        if overrule:
+            person.entries = [entry for entry in person.entries if person.subject(entry) != subject]
+        earlier = [
+            Line(person, entry, f"{sheet_path(entry.sheet, out)}, merged earlier,")
+            for entry in person.entries_on(subject)
+            if entry.points is not None
+        ]
+        faults += _conflicts([*earlier, *group])
+    if faults:
+        more = [f"and {len(faults) - MOST_FAULTS} more."] * (len(faults) > MOST_FAULTS)
+        is_revision = any("merged earlier" in fault for fault in faults)
+        advice = ["To let these marks replace earlier ones, add --replace."] * is_revision
+        raise ValueError(
+            "\n  ".join(["Nothing was merged.", *faults[:MOST_FAULTS], *more, *advice])
+        )
+    for line in lines:
+        line.person.entries.append(line.entry)
+    book.apply_entries()
+    return len(lines)
+
+
+def _as_first_merged(person: Person, entry: Entry) -> Entry:
+    """A row that was left in its sheet is still about the notebook that it was written for."""
+    for old in person.entries:
+        if replace(old, pseudonym=entry.pseudonym, comment=entry.comment) == entry:
+            return replace(entry, pseudonym=old.pseudonym)
+    return entry
+
+
+def _conflicts(lines: list[Line]) -> Iterator[str]:
+    """Among lines on one subject. Only the adjustments of a single sheet add up."""
+    first = lines[0]
+    if not first.entry.is_adjustment:
+        for line in lines:
+            if line.entry.points != first.entry.points:
+                yield (
+                    f"{line.place}: it gives {line.entry.amount} where {first.place} gives "
+                    f"{first.entry.amount}, for {line.entry.problem or line.entry.exercise}."
+                )
+        return
+    by_sheet: dict[str, set[tuple[str, str]]] = defaultdict(set)
+    for line in lines:
+        adjustment = line.entry.amount, line.entry.comment
+        if adjustment in by_sheet[line.entry.sheet]:
+            yield f"{line.place}: it repeats an adjustment. If both count, vary their comments."
+        by_sheet[line.entry.sheet].add(adjustment)
+    for line in lines:
+        if by_sheet[line.entry.sheet] != by_sheet[first.entry.sheet]:
+            yield (
+                f"{line.place}: it adjusts by {line.entry.amount}, and {first.place} by "
+                f"{first.entry.amount}. If both count, put them in one sheet."
+            )
+
+
+def _filled_lines(path: Path) -> Iterator[tuple[int, Cells]]:
+    lines, _ = read_sheet(path)
+    headings = [[cell.strip().casefold() for cell in line] for line in lines[:10]]
+    top = next((n for n, heading in enumerate(headings) if set(NEEDED) <= set(heading)), None)
+    if top is None:
+        raise ValueError(
+            f"{path} needs a row of headings with {', '.join(NEEDED)}. If your spreadsheet shows "
+            "marks.csv in one column, import it as comma-separated UTF-8 text."
+        )
+    heading = headings[top]
+    if twice := [name for name in (*NEEDED, "comment") if heading.count(name) > 1]:
+        raise ValueError(f"{path} has two columns headed {twice[0]}. Rename one.")
+    for number, line in enumerate(lines[top + 1 :], start=top + 2):
+        if any(cell.strip() for cell in line[len(heading) :]):
+            raise ValueError(
+                f"{path}, row {number}, has more cells than headings. "
+                "Put quotation marks round a cell that holds a comma."
+            )
+        cells = dict(itertools.zip_longest(heading, map(str.strip, line), fillvalue=""))
+        if cells["points"] or cells.get("comment"):
+            yield number, cells
+
+
+def _spells(cell: str, *texts: str) -> bool:
+    return any(unicodedata.normalize("NFC", cell) in (text, as_text(text)) for text in texts)
+
+
+def _student(book: Gradebook, cells: Cells) -> tuple[Person, list[Row]]:
+    """Who is meant, and the work that the name or pseudonym stands for."""
+    name = cells["student"]
+    for person in book.everyone:
+        if name in person.versions:
+            return person, [person.versions[name]]
+        if _spells(name, person.name):
+            latest = {row.exercise: row for row in person.versions.values()}
+            return person, list((latest | {row.exercise: row for row in person.rows}).values())
+    raise ValueError(f"nobody is called {name!r}. Give a name as in grades.csv, or a pseudonym.")
+
+
+def _entry(sheet: str, rows: list[Row], cells: Cells) -> Entry:
+    comment = cells.get("comment", "")
+    row = _set(rows, cells["exercise"]) if cells["exercise"] else None
+    problem = cells["problem"]
+    is_own_problem = row and any(mark.problem == problem for mark in row.marks)
+    if problem.casefold() == ADJUSTMENT and not is_own_problem:
+        points, is_percentage = _amount(cells["points"], sheet)
+        exercise = row.exercise if row else ""
+        return Entry(sheet, "", exercise, ADJUSTMENT, points, comment, is_percentage)
+    if row is None:
+        raise ValueError(f"it names no set. Only an {ADJUSTMENT} can be for the whole week.")
+    marks = row.marks
+    if problem != WHOLE_SET:
+        marks = [m for m in marks if _spells(problem, m.problem, m.title, *m.checked_names)]
+        if len(marks) != 1:
+            choices = ", ".join([*(mark.problem for mark in row.marks), ADJUSTMENT])
+            raise ValueError(f"{problem!r} doesn't name one problem. There are: {choices}.")
+        problem = marks[0].problem
+    points = _points(cells["points"], sum(mark.points for mark in marks))
+    return Entry(sheet, row.pseudonym, row.exercise, problem, points, comment)
+
+
+def _set(rows: list[Row], cell: str) -> Row:
+    number = cell.zfill(2)  # a spreadsheet makes 02 into 2
+    rows = [r for r in rows if _spells(cell, r.exercise) or r.exercise.split("_")[0] == number]
+    if len(rows) != 1:
+        raise ValueError(f"this student has no set {cell!r}.")
+    return rows[0]
+
+
+def _points(cell: str, most: float) -> float | None:
+    points = to_number(cell)
+    if cell and (points is None or not 0 <= points <= most):
+        raise ValueError(
+            f"the points must be a number from 0 to {most:g}, not {cell!r}. "
+            f"To add or take off points, write {ADJUSTMENT} as the problem."
+        )
+    return points
+
+
+def _amount(cell: str, sheet: str) -> tuple[float | None, bool]:
+    """An adjustment's size, and whether that is a percentage."""
+    if not cell:
+        return None, False
+    parts = AMOUNT.fullmatch(re.sub("[\N{MINUS SIGN}\N{EN DASH}]", "-", cell.casefold()))
+    number = to_number(parts["number"]) if parts else None
+    if parts is None or number is None:
+        raise ValueError(f"an {ADJUSTMENT} is written as -2, +1.5 or -10%, not as {cell!r}.")
+    is_bare = not (parts["percentage"] or parts["word"])
+    if is_bare and 0 < abs(number) <= 1 and sheet.lower().endswith(WORKBOOKS):
+        raise ValueError(
+            f"a workbook stores {100 * number:g}% as {number:g}, so either may be meant. "
+            f"Write '{100 * number:g} percent' or '{number:g} points', or save the sheet as CSV."
+        )
+    return number, bool(parts["percentage"])

@@ -1,0 +1,115 @@
+"""What the instructor is told: who needs a look, and what a merge has changed."""
+
+from collections import Counter
+from pathlib import Path
+
+from resampling_course.grading.gradebook import HOLDS_SOLUTIONS, Entry, Gradebook, Person
+from resampling_course.grading.merging import sheet_path
+from resampling_course.grading.sheets import from_number
+from resampling_course.grading.upload import scaled
+
+Lists = dict[str, list[str]]  # by their headings
+
+
+def to_attend_to(book: Gradebook) -> Lists:
+    """What the instructor should know before she uploads."""
+    present = [person for person in book.people if not person.is_absent]
+    uncounted = {
+        f"{row.exercise}, {mark.problem}"
+        for _, row in book.rows
+        for mark in row.marks
+        if not mark.counts
+    }
+    lists = {
+        "Remarks": book.remarks,
+        "Absent": [person.name for person in book.people if person.is_absent],
+        **_statuses(book, present),
+        "Handed in the worked solutions": [
+            f"{person.name}, {row.exercise}"
+            for person, row in book.rows
+            if HOLDS_SOLUTIONS in row.notes
+        ],
+        "Not matched to the roster, as with a group's work, so not in the upload": [
+            person.name for person in present if book.roster and person.roster_line is None
+        ],
+        "No total yet, since something is unmarked": [p.name for p in present if p.total is None],
+        "Files that are nobody's": book.unused,
+        "Written questions that don't count until their marks are merged": sorted(uncounted),
+        "Adjustments": [
+            _describe(person, entry) + ("" if person.adjustments else ", once there is a score")
+            for person in book.people
+            for entry in person.entries
+            if entry.is_adjustment and person.stands(entry)
+        ],
+        "Marks by hand that lapsed when the work changed or went (--replace renews a named one)": [
+            _describe(person, entry)
+            for person in book.everyone
+            for entry in person.entries
+            if not any(map(person.stands, _on_the_same_problem(person, entry)))
+        ],
+    }
+    return {heading: list(dict.fromkeys(items)) for heading, items in lists.items() if items}
+
+
+def _statuses(book: Gradebook, present: list[Person]) -> Lists:
+    """Moodle's status is translated prose, so only its being unusual can be told."""
+    roster = book.roster
+    if not roster or roster.platform != "moodle":
+        return {"Late": [person.name for person in present if person.lateness]}
+    if roster.status_column is None:
+        advice = "Its status column can't be told from the others. Look in Moodle."
+        return {"The worksheet doesn't show drafts or lateness": [advice]}
+    statuses = {
+        person.name: roster.cells[person.roster_line][roster.status_column].strip()
+        for person in present
+        if person.roster_line is not None
+    }
+    # A figure means lateness or more time, however many students share it.
+    counts = Counter(status for status in statuses.values() if not any(map(str.isdigit, status)))
+    commonest = [status for status, n in counts.items() if n == max(counts.values())]
+    usual = commonest[0] if len(commonest) == 1 else None
+    heading = f'Status in Moodle, if not "{usual}"' if usual else "Status in Moodle"
+    return {heading: [f"{name}: {status}" for name, status in statuses.items() if status != usual]}
+
+
+def changes(before: Gradebook, after: Gradebook, out: Path) -> Lists:
+    """Between two states of the same class."""
+    withdrawn = []
+    upheld = []
+    for old, new in zip(before.everyone, after.everyone, strict=True):
+        for entry in old.entries:
+            rest = [e for e in new.entries_on(old.subject(entry)) if e.points is not None]
+            if entry.points is None or any(e.sheet == entry.sheet for e in rest):
+                continue
+            if not rest:
+                withdrawn.append(_describe(old, entry))
+            elif rest[0] in old.entries:
+                upheld.append(f"{_describe(old, rest[0])}, in {sheet_path(rest[0].sheet, out)}")
+    totals = [
+        (new.name, _total(old, before), _total(new, after))
+        for old, new in zip(before.people, after.people, strict=True)
+    ]
+    return {
+        "Withdrawn, since the sheet no longer gives them": withdrawn,
+        "Not withdrawn, since another sheet gives them too": upheld,
+        "Totals that changed": [
+            f"{name}: {old} -> {new}" for name, old, new in totals if old != new
+        ],
+    }
+
+
+def _on_the_same_problem(person: Person, entry: Entry) -> list[Entry]:
+    return [e for e in person.entries if (e.exercise, e.problem) == (entry.exercise, entry.problem)]
+
+
+def _describe(person: Person, entry: Entry) -> str:
+    about = ", ".join(filter(None, [person.name, entry.exercise, entry.problem]))
+    return f"{about}: {entry.amount}"
+
+
+def _total(person: Person, book: Gradebook) -> str:
+    if person.total is None:
+        return "no total"
+    grade = scaled(person, book.roster)
+    total = f"{from_number(person.total)} of {from_number(person.max_total)}"
+    return total if grade is None else f"{total} (grade {from_number(grade)})"
