@@ -21,6 +21,7 @@ parser.add_argument(
         "grading",
         "quizzes",
         "own_data",
+        "waiting",
     ],
 )
 importlib.import_module(f"benchmarks.{parser.parse_args().name}").main()

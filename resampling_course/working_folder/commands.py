@@ -5,8 +5,9 @@ from pathlib import Path
 
 from resampling_course.start import Copied, copy_course
 from resampling_course.working_folder.finding import find_folder, jupyterlab_root
-from resampling_course.working_folder.lab import open_jupyterlab, trust
+from resampling_course.working_folder.lab import open_jupyterlab
 from resampling_course.working_folder.progress import report, standings
+from resampling_course.working_folder.trusting import trust
 
 
 def start_course(named: Path | None, *, launch: bool, for_instructor: bool) -> int:
@@ -40,6 +41,8 @@ def _say_what_changed(folder: Path, copied: Copied) -> None:
         print("Kept as you left them (rename one and start again to get a fresh copy):")
     for name, newer in copied.kept.items():
         print(f"  {name}")
+        if newer and name.startswith("notebooks/") and name.endswith(".ipynb"):
+            print("    It was written for an earlier release, and may stop with an error now.")
         if newer:
             print(f"    A newer version is in {newer}")
     if copied.private:

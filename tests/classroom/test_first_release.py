@@ -16,8 +16,9 @@ import pytest
 from helpers.core.datasets import COURSE_ROOT
 from resampling_course.exercise_source import find_exercises, marking
 from resampling_course.grading.classroom import find_class
+from resampling_course.grading.limits import Limits
 from resampling_course.grading.marking import job_for, marks_for, plan_run
-from resampling_course.grading.running import Limits, run
+from resampling_course.grading.running import run
 from resampling_course.stamps import first_release
 from tests.releases import add_own_checks
 
