@@ -58,7 +58,8 @@ def _ods_rows(path: Path, sheet: str) -> Iterator[tuple[range, ElementTree.Eleme
 
 def last_cells(path: Path, sheet: str) -> list[tuple[str, int]]:
     """The filled cells furthest down and furthest right in an .xlsx sheet, as ("XFD", 5000)."""
-    cells = FILLED_CELL.findall(_sheet_xml(path, sheet))
+    content = _sheet_xml(path, sheet)
+    cells = FILLED_CELL.findall(content, 0, content.rfind(b"c>"))  # empty cells have no closing tag
     furthest = [max(cells, key=lambda cell: (len(cell[i]), cell[i]), default=None) for i in (1, 0)]
     return [(letters.decode(), int(row)) for letters, row in filter(None, furthest)]
 

@@ -42,9 +42,10 @@ def empty_usual_codes(
     found = {}
     among_numbers = set()
     for name, column in columns.items():
-        words = set(column.cells[column.is_word].tolist())
-        found[name] = set(MISSING_LINE.findall("\n".join(["", *words, ""])))
-        if not np.isnan(column.numbers).all() or (found[name] and found[name] >= words):
+        words = column.cells[column.is_word].tolist()
+        matches = MISSING_LINE.findall("\n".join(["", *words, ""]))
+        found[name] = set(matches)
+        if not np.isnan(column.numbers).all() or len(matches) == len(words):
             among_numbers |= found[name]
         else:
             found[name] -= set(keep_labels)
