@@ -29,6 +29,7 @@ def draw(study: Study) -> str:
             title, name = "95% CIs", "standardised risk difference"
         interval_plot(ends, title, name, estimate=[x.estimate for x in answers], ax=right)
         right.axvline(0, color=style.DATA, linewidth=1)
+        right.locator_params(axis="x", nbins=4)  # long names leave the axis little room
         return f"Left: {data}. Right: each {name}, with its interval."
     result = study["result"]
     term = None

@@ -75,8 +75,10 @@ def _fit_odds(study: Study, names: dict[Any, str], baselines: dict[Any, Any]) ->
     findings = []
     for term, *numbers in study["odds_ratios"].itertuples():
         name = _named(term, names, baselines)
-        per_unit = ", per unit" * (TERM.fullmatch(term)[3] is None)  # type: ignore[index]
-        findings.append(Finding(f"odds ratio for {name}{per_unit}", None, Answer(*numbers)))
+        if term in study["data"]:
+            is_switch = study["data"][term].isin([0, 1]).all()
+            name = f"{name}: 1 against 0" if is_switch else f"one more unit of {name}"
+        findings.append(Finding(f"odds ratio for {name}", None, Answer(*numbers)))
     study.findings[:0] = findings
 
 

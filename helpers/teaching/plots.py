@@ -40,7 +40,9 @@ def panels(
 ) -> list[Axes]:
     """Start a figure of several panels under one title. Takes `sharex` and `sharey`."""
     size = (7.5, height or 1.5 + 1.9 * rows)
-    figure, grid = plt.subplots(rows, columns, figsize=size, squeeze=False, **sharing)
+    figure, grid = plt.subplots(
+        rows, columns, figsize=size, squeeze=False, layout="constrained", **sharing
+    )
     figure.suptitle(title, x=0.01, ha="left")
     return list(grid.flat)
 

@@ -36,7 +36,7 @@ def confirmation(study: Study) -> str:
         event = wording.label(study.event)
         for name in list(rows)[: 1 if study.request.design == "regression" else None]:
             n_events = int(study.groups[name].sum())
-            rows[name]["holds"] = f"{n_events:,} with the event, {event}"
+            rows[name]["holds"] = f"{n_events:,} with the event ({event})"
     cases = wording.cases(study)
     left_out = listed(study.exclusions) or "nothing"
     return (

@@ -76,7 +76,7 @@ def test_what_only_the_user_knows_has_no_default(form):
         assert asked in text(form.confirmation)
         assert not form.confirmation.buttons.children
         choose(form, "two groups", **answer)
-    assert "26 with the event, 1" in text(form.confirmation)
+    assert "26 with the event (1)" in text(form.confirmation)
     form.roles["outcome"].set("stay")
     assert form.roles["kind"].value is None
 

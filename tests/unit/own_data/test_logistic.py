@@ -23,7 +23,7 @@ def test_odds_ratios_and_standardised_differences(births):
         disp=0
     )
     wald = np.exp([fit.params["smoker"], *fit.conf_int().loc["smoker"]])
-    assert rows.loc["odds ratio for smoker, per unit"].tolist() == approx(
+    assert rows.loc["odds ratio for smoker: 1 against 0"].tolist() == approx(
         [*wald, fit.pvalues["smoker"]], rel=1e-4
     )
     by_delta = fit.get_margeff(dummy=True).summary_frame().loc["smoker"].to_numpy()[[0, 4, 5]]
