@@ -14,12 +14,13 @@ import pandas as pd
 from helpers.core import report
 from helpers.core.arguments import ResamplingWarning, count, one_of, real
 from helpers.own_data import wording
+from helpers.own_data.arrangement import ask_about_arrangement, doubt_about_counts
 from helpers.own_data.cautions import cautions_for
 from helpers.own_data.designs import DESIGNS, Layout
 from helpers.own_data.figures import draw
-from helpers.own_data.identifiers import ask_about_repeats
+from helpers.own_data.identifiers import doubt_about_repeats
 from helpers.own_data.outcomes import KINDS
-from helpers.own_data.questions import listed
+from helpers.own_data.questions import Question, listed
 from helpers.own_data.request import IMPORTS, Answer, Estimation, Request, Study
 from helpers.own_data.sources import load
 from helpers.teaching.showing import show
@@ -122,8 +123,16 @@ def prepare(source: Any, design: str, **given: Any) -> tuple[Study, Estimation]:
     layout = _find_layout(request)
     _check_columns(request)
     study = Study(request, loaded.code, exclusions=loaded.exclusions, cautions=loaded.notices)
-    ask_about_repeats(request)
+    ask_about_arrangement(request)
+    is_settled = request.independent or request.cluster is not None or design == "series"
+    if not is_settled and (question := doubt_about_rows(request)):
+        raise question
     return study, layout.prepare(study)
+
+
+def doubt_about_rows(request: Request) -> Question | None:
+    """Any reason to think that a row isn't one person."""
+    return doubt_about_counts(request) or doubt_about_repeats(request)
 
 
 def _plain_tuple(given: Any) -> tuple[Any, ...]:

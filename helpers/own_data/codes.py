@@ -13,6 +13,7 @@ from helpers.own_data.request import Request
 from helpers.own_data.wording import label
 
 USUAL_CODE = re.compile(r"-[1789]|-?(9{2,}|9+[5-8]|8{2,}|7{2,}|6{3,})(\.9+)?|9(\.9+)?")
+WILD = 15  # times the range of the others; a lone value so far out may be in other units
 
 
 def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
@@ -39,7 +40,7 @@ def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
     raise missing_or(
         request,
         f"Column {name!r} holds {found}, and otherwise runs from {label(rest.min())} to "
-        f"{label(rest.max())}. That may be a real value, or a code for 'unknown'.",
+        f"{label(rest.max())}. That may be a real value, a slip, or a code for 'unknown'.",
         {them: entries},
         keep,
     )
@@ -91,7 +92,8 @@ def _stands_apart(
         is_end = min(labels) <= low and max(labels) >= high and gap <= max(high - low, 1) * 2
         return bool(gap > 0 and not is_end)
     if not is_usual:
-        return bool(gap > high - low and len(rest) > 4 and (times > 1 or value == 0))
+        ranges = 1 if times > 1 or value == 0 else WILD
+        return bool(gap > ranges * (high - low) and len(rest) > 4)
     if abs(value) > 990:
         return bool(gap > 0 or times > max(2, rest.max()))
     if value < 0 <= low:

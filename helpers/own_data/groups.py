@@ -232,7 +232,9 @@ def _keep_mixed_strata(study: Study, grouping: Grouping) -> None:
         study.exclusions.append(
             f"{counted((~is_mixed).sum(), 'row')} in strata with only one group"
         )
+    levels = [wording.label(level) for level in distinct(study["rows"][strata])]
+    which = listed(levels) if len(levels) <= MOST_GROUPS else f"{len(levels):,} strata"
     study.methods.append(
-        f"Groups were compared within {study['rows'][strata].nunique():,} strata ({strata}), and "
-        "pooled with Mantel-Haenszel weights."
+        f"Groups were compared within each {strata} ({which}), and pooled with Mantel-Haenszel "
+        "weights."
     )

@@ -15,13 +15,6 @@ FEWEST = 6  # distinct values; a column with fewer is a factor, unless its rows 
 BY_CHANCE = 1e-4
 
 
-def ask_about_repeats(request: Request) -> None:
-    if request.independent or request.cluster is not None or request.design == "series":
-        return
-    if question := doubt_about_repeats(request):
-        raise question
-
-
 def doubt_about_repeats(request: Request) -> Question | None:
     table = _analysed(request)
     used = table[[name for name in request.chosen if name not in (request.strata, request.pair)]]
@@ -44,15 +37,20 @@ def doubt_about_repeats(request: Request) -> Question | None:
         "are alike, so counting them as separate cases gives a wrong interval. Do these rows "
         "belong together?"
     )
-    centres = [] if found[name][1] else _centres(request, table)
-    restarts_in = [centre for centre in centres if _is_unique_within(ids, table[centre])]
-    choices = {f"compare within each {c}, whose numbers start again": c for c in restarts_in[:1]}
-    return Question(
-        problem,
-        {does: {"strata": centre} for does, centre in choices.items()}
-        | _ways_to_join(request, table, name)
-        | {"treat every row as a separate case": {"independent": True}},
-    )
+    # Rows of one patient have like outcomes. Those that only share a number may share an arm.
+    outcomes = used.drop(columns=[request.group], errors="ignore")
+    centres = [] if are_alike(ids, outcomes) else _centres(request, table)
+    as_strata = {
+        f"compare within each {centre}, whose numbers start again": {
+            "strata": centre,
+            "independent": True,
+        }
+        for centre in [centre for centre in centres if _is_unique_within(ids, table[centre])][:1]
+    }
+    if request.strata is not None and _is_unique_within(ids, table[request.strata]):
+        problem += f" They don't, if the numbers start again in each {request.strata}."
+    separate = {"treat every row as a separate case": {"independent": True}}
+    return Question(problem, as_strata | _ways_to_join(request, table, name) | separate)
 
 
 def caution_about_centres(request: Request) -> list[str]:
@@ -93,7 +91,8 @@ def are_alike(ids: "pd.Series[Any]", table: pd.DataFrame) -> bool:
 
 def _analysed(request: Request) -> pd.DataFrame:
     table = request.table.loc[:, ~request.table.columns.duplicated()]
-    table = table.dropna(subset=request.chosen, how="all" if request.columns else "any")
+    if not request.empty_means_no:
+        table = table.dropna(subset=request.chosen, how="all" if request.columns else "any")
     if request.levels and request.group is not None:
         table = table[table[request.group].isin(request.levels)]
     return table if request.pair is None else table.drop_duplicates(request.pair)

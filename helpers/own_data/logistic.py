@@ -14,6 +14,7 @@ LARGEST_CLUSTER = 5_000  # rows; the correction of its errors takes their square
 def fit_logistic(study: Study, names: dict[Any, str], baselines: dict[Any, Any]) -> None:
     """By column, `names` has its name in the formula, and `baselines` its reference level."""
     study.run("import statsmodels.api as sm", "import statsmodels.formula.api as smf")
+    _refuse_separation(study, names, baselines)
     _fit(study)
     changes = _changes(study, names, baselines)
     draws = f", n_draws={study.request.n_resamples}" if study.request.n_resamples else ""
@@ -48,11 +49,25 @@ def fit_logistic(study: Study, names: dict[Any, str], baselines: dict[Any, Any])
     _caution_about_events(study)
 
 
+def _refuse_separation(study: Study, names: dict[Any, str], baselines: dict[Any, Any]) -> None:
+    """The fit would be refused too, but couldn't say which level is the cause."""
+    rows = study["rows"]
+    outcome = rows[study.request.outcome]
+    if outcome.nunique() < 2:
+        raise ValueError("A logistic regression needs cases both with the event and without it.")
+    for name in (name for name in names if name in baselines or rows[name].nunique() == 2):
+        risks = outcome.groupby(rows[name], observed=True).mean()
+        for level, risk in risks[risks.isin([0, 1])].items():
+            raise ValueError(
+                f"{'Every' if risk else 'No'} case with {name} = {wording.label(level)} has the "
+                "event, so an odds ratio is infinite. This is called separation. Merge that level "
+                "with another, or leave the predictor out."
+            )
+
+
 def _fit(study: Study) -> None:
     cluster = study.request.cluster
     family = "family=sm.families.Binomial()"
-    if study["rows"][study.request.outcome].nunique() < 2:
-        raise ValueError("A logistic regression needs cases both with the event and without it.")
     if cluster is None:
         study.run(f"fit = smf.glm(formula, data, {family}).fit()", "law = stats.norm")
         study.formula = "logistic regression, with Wald's intervals and tests"

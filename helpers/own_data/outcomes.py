@@ -8,7 +8,7 @@ import pandas as pd
 
 from helpers.core.inputs import as_numbers
 from helpers.own_data.codes import ask_about_codes, missing_or
-from helpers.own_data.questions import Question, listed, with_rows
+from helpers.own_data.questions import Question, counted, listed, with_rows
 from helpers.own_data.reading.values import is_name, is_numeric
 from helpers.own_data.reading.vocabulary import UNKNOWN
 from helpers.own_data.request import Study
@@ -116,9 +116,9 @@ def _refuse_text(study: Study, name: Any, values: "pd.Series[Any]") -> None:
     if 2 * len(bad) > len(values):
         words = [word for word in words if UNKNOWN.fullmatch(str(word))]
         problem = (
-            f"Column {name!r} holds the labels {_quoted(distinct(bad))}, and not numbers. A "
-            "yes/no outcome has just two labels, and a score needs a number for each step. If one "
-            "means 'unknown', name it under `missing`, and if it is a slip, correct the data."
+            f"Column {name!r} holds {_quoted(distinct(values))}. A yes/no outcome has just two "
+            "labels, and anything else needs numbers: for a score's steps, say, or for times. If "
+            "one means 'unknown', name it under `missing`, and if it is a slip, correct the data."
         )
     elif len(words) < bad.nunique():
         problem += (
@@ -129,6 +129,52 @@ def _refuse_text(study: Study, name: Any, values: "pd.Series[Any]") -> None:
     raise missing_or(study.request, problem, codes)
 
 
+def ticked_columns(study: Study, outcomes: Sequence[Any]) -> list[Any]:
+    """Those with one value, and empty cells which the user says mean no."""
+    request = study.request
+    rows = study["rows"]
+    others = [request.group, request.strata, *request.predictors, *request.categories]
+    ticked = [
+        name
+        for names in [outcomes, *([name] for name in others if name is not None)]
+        if names and len(_values(study, names)) == 1 and not request.columns
+        for name in names
+        if rows[name].isna().any()
+    ]
+    if ticked and request.empty_means_no is None:
+        found = listed(
+            f"{name!r} holds only {_quoted(distinct(rows[name]))} and "
+            f"{counted(rows[name].isna().sum(), 'empty cell')}"
+            for name in ticked
+        )
+        event = {"event": _values(study, outcomes)[0]} if ticked[0] in outcomes else {}
+        raise Question(
+            f"{found}. Was that ticked for yes and left empty for no, or are answers missing?",
+            {
+                "read an empty cell as no": event | {"empty_means_no": True},
+                "count an empty cell as missing": {"empty_means_no": False},
+            },
+        )
+    if request.empty_means_no and not ticked:
+        raise ValueError(
+            "`empty_means_no` is for a column with one value and empty cells, and none of the "
+            "chosen columns is like that."
+        )
+    return ticked if request.empty_means_no else []
+
+
+def fill_with_no(study: Study, name: Any) -> None:
+    column = f"rows[{name!r}]"
+    no, yes = ("no", "yes") if study["rows"][name].dtype.kind == "O" else (0.0, 1.0)
+    if name in (study.request.outcome, study.request.second):
+        study.run(f"{column} = {column}.fillna(0)")
+    else:
+        study.run(f"{column} = {column}.notna().map({ {False: no, True: yes}!r})")
+    if lost := np.flatnonzero(study.request.coded.get(name, [])).tolist():
+        study.run(f"rows.loc[rows.index[{lost!r}], {name!r}] = None  # coded as missing")
+    study.methods.append(f"An empty cell in {name} was read as no.")
+
+
 def _settle_yes_no(study: Study, names: Sequence[Any], values: list[Any], is_sure: bool) -> None:
     request = study.request
     if len(values) > 2:
@@ -136,16 +182,6 @@ def _settle_yes_no(study: Study, names: Sequence[Any], values: list[Any], is_sur
     plain = {value.casefold() if isinstance(value, str) else value: value for value in values}
     is_plain = any(plain.keys() <= pair for pair in NO_AND_YES)
     columns = listed(map(repr, names))
-    n_empty = int(study["rows"][list(names)].isna().to_numpy().sum())
-    if len(values) == 1 and n_empty and request.empty_means_no is None and not request.columns:
-        raise Question(
-            f"{columns} holds only {_quoted(values)}, and is empty in {n_empty:,} cells. Was it "
-            "ticked for yes and left empty for no, or are those answers missing?",
-            {
-                "read an empty cell as no": {"event": values[0], "empty_means_no": True},
-                "count an empty cell as missing": {"empty_means_no": False},
-            },
-        )
     if request.event is None and not is_plain:
         choices = {f"count {_quoted([value])} as the event": {"event": value} for value in values}
         to_average = {} if is_sure else {"average the numbers": {"kind": "measurement"}}
@@ -160,8 +196,6 @@ def _settle_yes_no(study: Study, names: Sequence[Any], values: list[Any], is_sur
     recoding = "" if all(old == new for old, new in coding.items()) else f".map({coding!r})"
     for name in names:
         study.run(f"rows[{name!r}] = rows[{name!r}]{recoding}.astype(float)")
-        if request.empty_means_no:
-            _fill_with_no(study, name)
 
 
 def _find_event(study: Study, name: Any, plain: dict[Any, Any]) -> Any:
@@ -178,14 +212,6 @@ def _find_event(study: Study, name: Any, plain: dict[Any, Any]) -> Any:
         study.cautions.append(f"`event` names {event!r}, which no row of {name!r} holds.")
         return event
     return find_label(event, values, "event")
-
-
-def _fill_with_no(study: Study, name: Any) -> None:
-    coded = study.request.coded
-    lost = np.flatnonzero(coded.get(name, [])).tolist()
-    known = f".drop(index=rows.index[{lost!r}])" if lost else ""  # which were coded as missing
-    study.run(f"rows[{name!r}] = rows[{name!r}]{known}.fillna(0)")
-    study.methods.append(f"An empty cell in {name} was read as no event.")
 
 
 def _too_many_values(

@@ -11,11 +11,11 @@ from scipy import stats
 
 from helpers.own_data import wording
 from helpers.own_data.logistic import fit_logistic
-from helpers.own_data.outcomes import find_label
+from helpers.own_data.outcomes import distinct, find_label
 from helpers.own_data.preparation import drop_missing, select
 from helpers.own_data.questions import counted, listed
 from helpers.own_data.reading.values import is_numeric
-from helpers.own_data.request import Answer, Estimation, Finding, Study
+from helpers.own_data.request import Answer, Estimation, Finding, Request, Study
 
 RESERVED = {"C", "Intercept"}  # these mean something else in a formula
 TERM = re.compile(r"(?:C\((\w+)\)|(\w+))(?:\[T\.(.*)\])?", re.DOTALL)
@@ -26,15 +26,17 @@ def regression(study: Study) -> Estimation:
     inputs = [*request.predictors, *request.categories]
     if not inputs:
         raise ValueError("A regression needs at least one predictor, under `predictors`.")
-    quantities = [name for name in request.predictors if _is_quantity(request.table[name])]
+    quantities = [name for name in request.predictors if _is_quantity(request, name)]
     labelled = [name for name in inputs if name not in quantities]
     select(study, outcomes=[request.outcome], numbers=quantities)
     drop_missing(study)
+    _check_variation(study, inputs, quantities)
     baselines = _set_baselines(study, labelled)
 
     names = _formula_names([request.outcome, *inputs], taken=[request.cluster])
     renamed = {old: new for old, new in names.items() if old != new}
-    terms = [f"C({names[name]})" if name in request.categories else names[name] for name in inputs]
+    coded = [name for name in labelled if request.table[name].dtype.kind != "O"]
+    terms = [f"C({names[name]})" if name in coded else names[name] for name in inputs]
     study.run(
         f"data = rows.rename(columns={renamed!r})" if renamed else "data = rows",
         f"formula = {names.pop(request.outcome) + ' ~ ' + ' + '.join(terms)!r}",
@@ -82,11 +84,29 @@ def _fit_odds(study: Study, names: dict[Any, str], baselines: dict[Any, Any]) ->
     study.findings[:0] = findings
 
 
-def _is_quantity(column: "pd.Series[Any]") -> bool:
-    """One stray word among numbers must not turn every number into a category."""
+def _is_quantity(request: Request, name: Any) -> bool:
+    """A code that lacks its label is still a code, and one stray word doesn't undo a number."""
+    column = request.table[name]
+    has_label = column.dropna().drop_duplicates().isin(list(request.labels.get(name, {})))
+    if has_label.sum() > max(2, len(has_label) / 2):
+        return False
     if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
         return column.dtype.kind != "O"
     return is_numeric(column.dropna().astype(str).tolist()[:1000])
+
+
+def _check_variation(study: Study, inputs: list[Any], quantities: list[Any]) -> None:
+    for name in inputs:
+        values = sorted(distinct(study["rows"][name]), key=str)
+        if len(values) == 1:
+            raise ValueError(
+                f"{name!r} is {values[0]!r} in every complete row, so it can't be a predictor."
+            )
+        if name in quantities and 2 < len(values) < 10 and values == [*range(1, len(values) + 1)]:
+            study.cautions.append(
+                f"{name!r} is taken for a quantity, with equal steps from 1 to {len(values)}. If "
+                "those are only codes, list it under `categories`."
+            )
 
 
 def _set_baselines(study: Study, labelled: list[Any]) -> dict[Any, Any]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.own_data.questions import Question, as_arguments, counted
+from helpers.own_data.questions import Question, as_arguments, counted, listed
 from helpers.own_data.reading.table import Reading, as_list
 
 
@@ -38,14 +38,19 @@ def load(source: Any, reading: dict[str, Any]) -> Loaded:
     arguments = filter(None, [repr(os.fspath(source)), as_arguments(reading)])
     n_cells = len(as_list(reading.get("skip_cells", ())))
     left_out = {"row": found.body.n_skipped, "cell": n_cells}
+    exclusions = [f"{counted(n, noun)} of the file" for noun, n in left_out.items() if n]
+    notices = found.notices + [
+        f"You left out {listed(exclusions)}. In your paper, count only those that were cases, and "
+        "say why they went."
+    ] * bool(exclusions)
     return Loaded(
         _unique(found.table),
         reading | {name: as_list(reading[name]) for name in reading.keys() & {"missing"}},
         dict(found.labels),
         _unique(found.coded),
         [f"table = hp.read_table({', '.join(arguments)})"],
-        [f"{counted(n, noun)} left out in reading" for noun, n in left_out.items() if n],
-        found.notices,
+        exclusions,
+        notices,
     )
 
 

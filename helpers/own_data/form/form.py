@@ -6,13 +6,12 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.display import display
 
-from helpers.own_data.analysis import Analysis, prepare
+from helpers.own_data.analysis import Analysis, doubt_about_rows, prepare
 from helpers.own_data.designs import DESIGNS, Layout
 from helpers.own_data.form import pages
 from helpers.own_data.form.controls import Menu, Quiet, choices, role_controls
 from helpers.own_data.form.file_step import FileStep
 from helpers.own_data.form.panel import Panel, button
-from helpers.own_data.identifiers import doubt_about_repeats
 from helpers.own_data.outcomes import distinct
 from helpers.own_data.request import Estimation, Study
 from helpers.teaching.style import set_up
@@ -153,10 +152,6 @@ class Form(widgets.VBox):  # type: ignore[misc]
         for role in (*NO_DEFAULT, "first_level", "second_level"):
             if role in chosen and chosen[role] is None:
                 raise ValueError(f"Choose an answer under `{role}`.")
-        if chosen.get("independent") is False and chosen.get("cluster") is None:
-            if chosen.get("strata") is None:
-                raise ValueError(REPEATS)
-            del chosen["independent"]  # each person may be a stratum, as in a crossover
         if "first_level" in chosen:
             chosen["levels"] = [chosen.pop("first_level"), chosen.pop("second_level")]
         given = {role: value for role, value in chosen.items() if value is not None}
@@ -169,9 +164,13 @@ class Form(widgets.VBox):  # type: ignore[misc]
             study, estimation = prepare(
                 self.file.name.value, self.design.value, **self._arguments()
             )
+            request = study.request
+            has_no_units = "independent" in self._shown_roles() and request.cluster is None
+            # Each person may be a stratum, as in a crossover.
+            if has_no_units and not request.independent and request.strata is None:
+                raise ValueError(REPEATS)
             notes = list(study.cautions)
-            is_one_each = study.request.independent and study.request.cluster is None
-            if is_one_each and (doubt := doubt_about_repeats(study.request)):
+            if has_no_units and request.independent and (doubt := doubt_about_rows(request)):
                 notes.append(f"You said that each is a different person. {doubt.problem}")
             alerts = "".join(pages.alert(self.report.in_own_words(note)) for note in notes)
             action = {"Analyse": partial(self._analyse, study, estimation)}

@@ -7,13 +7,13 @@ import numpy as np
 
 from helpers.core.arguments import Rows
 from helpers.own_data.questions import MOST_NAMED, Question, counted, listed
-from helpers.own_data.reading.cells import Cells
+from helpers.own_data.reading.cells import Cells, Mask
 from helpers.own_data.reading.layout import Header, Layout, complete_header, find_layout
 from helpers.own_data.reading.missing import empty_codes, empty_usual_codes
 from helpers.own_data.reading.strays import Doubt, Strays
 from helpers.own_data.reading.values import Column, parse
 
-HIDDEN = Doubt("is hidden")
+HIDDEN = Doubt("is hidden or struck through")
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,9 @@ class Options:
     keep_rows: list[int]
     missing: list[Any]
     keep_labels: list[str]
+    fill_down: list[str]
+    blocks: int | None
+    counts: str | None
     row_names: bool | None
     value_labels: bool
     weights: str | None
@@ -60,7 +63,8 @@ class Body:
             return None
         if hidden := [line for line, doubt in self.doubts.items() if doubt is HIDDEN]:
             verb = "is" if len(hidden) == 1 else "are"
-            problem = f"{counted(len(hidden), 'row')} of the sheet {verb} hidden: {listed(hidden)}."
+            rows = counted(len(hidden), "row")
+            problem = f"{rows} of the sheet {verb} hidden or struck through: {listed(hidden)}."
             return _keep_or_skip(problem, dict.fromkeys(hidden, HIDDEN))
         several = len(self.doubts) > 1
         findings = ["Some rows may not be cases." if several else "One row may not be a case."]
@@ -79,7 +83,7 @@ def find_body(file: Cells, options: Options) -> Body:
     if not len(cells.lines):
         raise ValueError("The file is empty. Check that it was saved with its data.")
     cells = complete_header(cells, options.row_names)
-    layout = find_layout(cells, options.header, options.keep_rows)
+    layout = find_layout(cells, options.header, options.keep_rows, options.blocks)
     is_data = cells.lines >= layout.start
     for line in layout.header:  # a header that is repeated further down
         names = cells.row(line)
@@ -114,27 +118,53 @@ def find_body(file: Cells, options: Options) -> Body:
 
 
 def _tabulate(file: Cells, rows: Cells, layout: Layout, options: Options) -> tuple[Body, Strays]:
-    columns: dict[str, Column] = {}
-    places = {}
+    places: dict[str, int] = {}
     is_used = rows.filled(axis=0)
     for place, name in enumerate(layout.names):
         if name or is_used[place]:
-            name = name or f"column {len(columns) + 1}"
-            while name in columns:
+            name = name or f"column {len(places) + 1}"
+            while name in places:
                 name += "'"
-            numbers = rows.numbers[:, place].copy()
-            columns[name] = Column(rows.texts[:, place], numbers, rows.is_text[:, place].copy())
             places[name] = place
+    # What is said of a column holds for those that will be stacked below it.
+    width = max(1, len(places) // (options.blocks or 1))
+    stacks = {name: list(places)[start::width] for start, name in enumerate(places)}
+    to_fill = {name for given in options.fill_down for name in stacks.get(given, [])}
+    columns = {
+        name: _filled_down(file, rows, place, options.skip_rows)
+        if name in to_fill
+        else _column(rows, place)
+        for name, place in places.items()
+    }
     parse(columns, options.decimal, file)
     below = file.lines[file.lines > max(layout.header, default=0)]
     body = Body(columns, rows.lines, below, file, places)
     body.empty_cells(options.skip_cells)
-    body.unmatched["missing"] = empty_codes(body.columns, options.missing)
+    body.unmatched["fill_down"] = [name for name in options.fill_down if name not in columns]
+    body.unmatched["missing"] = empty_codes(body.columns, options.missing, stacks)
     body.unmatched["keep_labels"] = [x for x in options.keep_labels if x not in rows.texts]
     empty_usual_codes(body.columns, options.missing, options.keep_labels)
     # A row that is left out leaves no gap.
     n_empty_above = rows.lines - file.lines.searchsorted(rows.lines)
     return body, Strays(body.columns, np.diff(n_empty_above, prepend=n_empty_above[0]) > 0)
+
+
+def _column(rows: Cells, place: int) -> Column:
+    return Column(
+        rows.texts[:, place], rows.numbers[:, place].copy(), rows.is_text[:, place].copy()
+    )
+
+
+def _filled_down(file: Cells, rows: Cells, place: int, skipped: list[int]) -> Column:
+    """A row that is left out may still hold the id of those beneath it."""
+    sources = file.only(np.isin(file.lines, [*rows.lines, *skipped]))
+    column = _column(sources, place)
+    return column.take(latest(column.is_filled)[sources.lines.searchsorted(rows.lines)])
+
+
+def latest(is_filled: Mask) -> Rows:
+    """For each row, the nearest one at or above it that is filled."""
+    return np.maximum.accumulate(np.arange(len(is_filled)) * is_filled)
 
 
 def _wrong_widths(cells: Cells, rows: Cells, layout: Layout) -> dict[int, Doubt]:

@@ -15,7 +15,7 @@ Merge = tuple[tuple[int, int], tuple[int, int]]  # two corners, as (row, column)
 
 
 def hidden_rows(path: Path, sheet: str) -> Iterator[int]:
-    """The rows, counted from 1, that are hidden by hand or by a filter."""
+    """The rows, counted from 1, that are hidden or filtered out, or struck through in .xlsx."""
     suffix = path.suffix.lower()
     if suffix == ".ods":
         for numbers, row in _ods_rows(path, sheet):
@@ -58,42 +58,59 @@ def _ods_rows(path: Path, sheet: str) -> Iterator[tuple[range, ElementTree.Eleme
 
 def last_cells(path: Path, sheet: str) -> list[tuple[str, int]]:
     """The filled cells furthest down and furthest right in an .xlsx sheet, as ("XFD", 5000)."""
-    content = _sheet_xml(path, sheet)
+    content, _ = _parts(path, sheet)
     cells = FILLED_CELL.findall(content, 0, content.rfind(b"c>"))  # empty cells have no closing tag
     furthest = [max(cells, key=lambda cell: (len(cell[i]), cell[i]), default=None) for i in (1, 0)]
     return [(letters.decode(), int(row)) for letters, row in filter(None, furthest)]
 
 
 def _hidden_in_xlsx(path: Path, sheet: str) -> Iterator[int]:
-    content = _sheet_xml(path, sheet)
-    if not re.search(rb"""hidden=["'][1t]""", content):  # a million empty rows parse slowly
+    content, styles = _parts(path, sheet)
+    struck = _struck_styles(styles)
+    # A million empty rows parse slowly.
+    if not struck and not re.search(rb"""hidden=["'][1t]""", content):
         return
     number = 0
     for _, element in ElementTree.iterparse(io.BytesIO(content)):
         if element.tag.endswith("}row"):
             number = int(element.get("r", number + 1))
-            if element.get("hidden") in ("1", "true"):
+            is_struck = any(cell.get("s") in struck and len(cell) for cell in element)
+            if is_struck or element.get("hidden") in ("1", "true"):
                 yield number
             element.clear()
 
 
-def _sheet_xml(path: Path, sheet: str) -> bytes:
-    """A part may have any name, so each is found from the links of the one above it."""
+def _struck_styles(styles: bytes) -> set[str]:
+    root = ElementTree.fromstring(styles)
+    fonts = [
+        str(place)
+        for place, font in enumerate(root.iterfind("{*}fonts/*"))
+        if any(line.get("val") not in ("0", "false") for line in font.iterfind("{*}strike"))
+    ]
+    formats = enumerate(root.iterfind("{*}cellXfs/*"))
+    return {str(place) for place, style in formats if style.get("fontId") in fonts}
+
+
+def _parts(path: Path, sheet: str) -> tuple[bytes, bytes]:
+    """The sheet and the styles. A part may have any name, so each is found by its links."""
     with zipfile.ZipFile(path) as archive:
         names = {name.replace("\\", "/").casefold(): name for name in archive.namelist()}
 
         def read(part: str) -> bytes:
             return archive.read(names[part.casefold()])
 
-        def follow(part: str, attribute: str, ending: str) -> str:
+        def links(part: str, key: str) -> dict[str, str]:
             folder, name = posixpath.split(part)
-            links = ElementTree.fromstring(read(posixpath.join(folder, "_rels", f"{name}.rels")))
-            targets = {link.attrib[attribute].rpartition("/")[2]: link for link in links}
-            target = posixpath.join(folder, targets[ending].attrib["Target"])
-            return posixpath.normpath(target).lstrip("/")
+            found = ElementTree.fromstring(read(posixpath.join(folder, "_rels", f"{name}.rels")))
+            targets = {x.attrib[key].rpartition("/")[2]: x.attrib["Target"] for x in found}
+            return {
+                ending: posixpath.normpath(posixpath.join(folder, target)).lstrip("/")
+                for ending, target in targets.items()
+            }
 
-        book = follow("", "Type", "officeDocument")
+        book = links("", "Type")["officeDocument"]
         sheets = ElementTree.fromstring(read(book)).iterfind(".//{*}sheet")
         entry = {each.get("name"): each for each in sheets}[sheet]
         link = {key.rpartition("}")[2]: value for key, value in entry.items()}["id"]
-        return read(follow(book, "Id", link))
+        styles = links(book, "Type").get("styles")
+        return read(links(book, "Id")[link]), read(styles) if styles else b"<none/>"

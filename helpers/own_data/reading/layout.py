@@ -11,6 +11,7 @@ import numpy as np
 from helpers.own_data.questions import Question, compact
 from helpers.own_data.reading.cells import Cells
 from helpers.own_data.reading.values import is_missing, is_name, is_number, is_numeric
+from helpers.own_data.reading.vocabulary import UNKNOWN
 
 SEARCHED_ROWS = 200
 
@@ -24,7 +25,9 @@ class Layout:
     start: int  # the first line that may be data
 
 
-def find_layout(cells: Cells, header: Header, settled: Collection[int]) -> Layout:
+def find_layout(
+    cells: Cells, header: Header, settled: Collection[int], blocks: int | None
+) -> Layout:
     """`settled` are the lines of which the user has said whether they are data."""
     start = 0
     if header is None:
@@ -42,10 +45,15 @@ def find_layout(cells: Cells, header: Header, settled: Collection[int]) -> Layou
     if isinstance(header, Sequence):
         used = cells.only(cells.lines >= start).filled(axis=0).tolist()
         return Layout(lines, _numbered(_joined(list(map(cells.row, lines)), used)), start)
-    if twice := _repeated(cells.row(header)):
+    if (twice := _repeated(cells.row(header))) and blocks in (None, 1):
+        choices: dict[str, dict[str, object]] = {}
+        names = list(filter(None, cells.row(header)))
+        n_blocks = names.count(names[0])
+        if len(set(names)) > 1 and names == list(dict.fromkeys(names)) * n_blocks:
+            choices["put the blocks one below another"] = {"blocks": n_blocks}
         raise Question(
             f"Two columns in {cells.unit} {header} are named {twice[0]!r}.",
-            {"number the columns that share a name": {"header": lines}},
+            choices | {"number the columns that share a name": {"header": lines}},
         )
     return Layout(lines, cells.row(header), start)
 
@@ -129,13 +137,18 @@ class _Top:
         return any(row[column] == cell and any(map(is_number, row)) for row in below)
 
     def _only_names(self, line: int) -> bool:
-        """A row with words where numbers belong is still data if its labels come again below."""
+        """A row with words where numbers belong is still data if its labels come again below.
+
+        That doesn't hold for the first such row, as a column named Drug may hold Drug and Placebo.
+        """
         row = self.rows[line]
         cells = [row[i] for i in self.numeric]
         if not any(map(is_name, cells)) or any(map(is_number, cells)):
             return False
         labels = [i for i in self.used if i not in self.numeric and row[i]]
-        return not any(self._recurs(line, i) for i in labels)
+        above = (self.rows[n][i] for n in self.rows if n < line for i in self.numeric)
+        is_first = not any(above) and all(is_name(x) and not UNKNOWN.fullmatch(x) for x in cells)
+        return is_first or not any(self._recurs(line, i) for i in labels)
 
     def _starts_another_table(self, line: int, first: int) -> bool:
         if line in self.settled or self.rows[line] == self.rows[first]:

@@ -13,11 +13,15 @@ from helpers.own_data.reading.values import FORMULA_ERROR, MISSING, Column, read
 MISSING_LINE = re.compile(rf"\n(?=[.nN#E])({MISSING.pattern})(?=\n)")
 
 
-def empty_codes(columns: dict[str, Column], codes: Sequence[Any]) -> list[Any]:
+def empty_codes(
+    columns: dict[str, Column], codes: Sequence[Any], stacks: dict[str, list[str]]
+) -> list[Any]:
     """Numbers match by value, and words in either case. Returns the codes that match nothing."""
     unmatched = []
     for entry in codes:
-        names, code = ([entry[0]], entry[1]) if isinstance(entry, tuple) else (list(columns), entry)
+        names, code = list(columns), entry
+        if isinstance(entry, tuple):
+            names, code = stacks.get(entry[0], [entry[0]]), entry[1]
         (spelling,) = tidy([str(code)])
         values = readings(spelling)[:1] if isinstance(code, float) else readings(spelling)
         matches = 0

@@ -11,10 +11,11 @@ import pandas as pd
 
 from helpers.core.arguments import count, one_of, warn
 from helpers.own_data.questions import Question, compact, listed
-from helpers.own_data.reading.body import Body, Options, find_body
-from helpers.own_data.reading.cells import MAX_BYTES, check_size
+from helpers.own_data.reading.body import Body, Options, find_body, latest
+from helpers.own_data.reading.cells import MAX_BYTES
 from helpers.own_data.reading.layout import Header
 from helpers.own_data.reading.missing import empty_codes
+from helpers.own_data.reading.reshaping import counts_from_weights, each_case, stacked
 from helpers.own_data.reading.statistical import READERS, Labels, read_statistical
 from helpers.own_data.reading.text import read_text
 from helpers.own_data.reading.values import Column
@@ -34,6 +35,9 @@ def read_table(
     keep_rows: Collection[int] = (),
     missing: Sequence[Any] = (),
     keep_labels: Sequence[str] = (),
+    fill_down: Sequence[str] | None = None,
+    blocks: int | None = None,
+    counts: str | None = None,
     row_names: bool | None = None,
     value_labels: bool = True,
     weights: str | None = None,
@@ -59,6 +63,9 @@ def read_table(
         missing: Codes that mean "missing", as in [999, "lost"]. A pair such as ("age", 99) is a
             code in that column alone.
         keep_labels: Words such as "NA" that are labels, and don't mean "missing".
+        fill_down: Columns in which an entry holds for the empty cells beneath it too.
+        blocks: For a table that goes on to the right, how many blocks of columns it has.
+        counts: The column that says how many cases each row stands for.
         row_names: Whether a header that is one field short lacks its first field or its last.
         value_labels: False keeps the numbers of an SPSS, Stata or SAS file's labelled columns.
         weights: For an SPSS file whose cases are weighted. "counts" repeats each row, and
@@ -110,15 +117,26 @@ class Reading:
         self.table = pd.DataFrame(finished).set_axis(self.body.lines)
         coded = {name: column.is_coded for name, column in self.body.columns.items()}
         self.coded = pd.DataFrame(coded, self.table.index)
-        if weight is not None and options.weights != "ignore":
-            self.table = _repeated_by(self.table, weight, options.weights)
-            self.coded = self.coded.loc[self.table.index]
+        self._give_each_case_a_row(options, weight)
         unmatched = self.body.unmatched | {"sheet": [] if self.sheets else [options.sheet]}
         self.notices = [
             f"`{name}` names {listed(map(repr, items))}, which the table doesn't have."
             for name, items in unmatched.items()
             if items and items != [None]
         ]
+
+    def _give_each_case_a_row(self, options: Options, weight: str | None) -> None:
+        if options.blocks not in (None, 1):
+            table, coded = (stacked(part, options.blocks or 1) for part in (self.table, self.coded))
+            is_used = (table.notna() | coded).any(axis=1).to_numpy()
+            self.table, self.coded = table[is_used], coded[is_used]
+        counts = options.counts
+        if weight is not None and counts is None:
+            counts = counts_from_weights(self.table, weight, options.weights)
+        if counts is not None:
+            rows = each_case(self.table, counts)
+            self.table = self.table.iloc[rows].drop(columns=counts)
+            self.coded = self.coded.iloc[rows]
 
 
 def _checked(given: dict[str, Any]) -> Options:
@@ -134,8 +152,10 @@ def _checked(given: dict[str, Any]) -> Options:
         options[name] = [count(name, row, at_most=10**9) for row in options[name]]
     if not all(isinstance(cell, tuple) and len(cell) == 2 for cell in options["skip_cells"]):
         raise ValueError("`skip_cells` takes pairs of a column and a row, as in [('Drug', 16)].")
-    if options["n_rows"] is not None:
-        options["n_rows"] = count("n_rows", options["n_rows"], at_most=10**9)
+    for name in ("n_rows", "blocks"):
+        if options[name] is not None:
+            options[name] = count(name, options[name], at_most=10**9)
+    options["fill_down"] = as_list(options["fill_down"] or [])
     return Options(**options)
 
 
@@ -181,23 +201,14 @@ def _cases(columns: dict[str, Column], options: Options) -> Body:
     kept = np.flatnonzero(~np.isin(every, options.skip_rows))[: options.n_rows]
     if not len(kept):
         raise ValueError("The file has no cases.")
-    body = Body({name: column.take(kept) for name, column in columns.items()}, every[kept], every)
+    cases = {
+        name: column.take(latest(column.is_filled)[kept] if name in options.fill_down else kept)
+        for name, column in columns.items()
+    }
+    body = Body(cases, every[kept], every)
+    body.unmatched["fill_down"] = [name for name in options.fill_down if name not in columns]
     body.n_skipped = len(every) - len(kept)
     body.unmatched["skip_rows"] = np.setdiff1d(options.skip_rows, every).tolist()
-    body.unmatched["missing"] = empty_codes(body.columns, options.missing)
+    body.unmatched["missing"] = empty_codes(body.columns, options.missing, {})
     body.empty_cells(options.skip_cells)
     return body
-
-
-def _repeated_by(table: pd.DataFrame, weight: str, answer: str | None) -> pd.DataFrame:
-    times = pd.to_numeric(table[weight], errors="coerce").fillna(0)
-    are_counts = ((times >= 0) & (times % 1 == 0)).all()
-    if answer is None or not are_counts:
-        choices = {"count each row as that many cases": {"weights": "counts"}} if are_counts else {}
-        raise Question(
-            f"The file was saved with its cases weighted by {weight!r}. Counts of cases can be "
-            "honoured, but a survey's weights can't, and ignoring them changes the answer.",
-            choices | {"read each row once, unweighted": {"weights": "ignore"}},
-        )
-    check_size("The weighted file", int(times.sum()) * table.shape[1])
-    return table.loc[table.index.repeat(times.astype(int))].drop(columns=weight)

@@ -117,7 +117,7 @@ def test_a_p_value_agrees_with_its_interval():
         ("two groups", {"group": "ward"}, "Choose two"),
         ("two groups", {}, "needs a column for `group`"),
         ("one sample", {"cluster": "ward"}, "designs that take it are .*'clusters'"),
-        ("pairs", {"second": G}, "holds the labels"),
+        ("pairs", {"second": G}, "has just two labels"),
         ("pairs", {"second": Y}, "chosen twice"),
         ("regression", {}, "at least one predictor"),
     ],
@@ -157,7 +157,7 @@ def test_every_exclusion_is_counted_and_the_methods_are_the_results_own(tmp_path
     roles = {"outcome": "y", "group": "arm", "levels": ["a", "b"]}
     found = hp.analyse(path, "two groups", reading=reading, **roles)
     assert (
-        "from 6 observations, after excluding 1 row left out in reading, 1 row in other groups and "
+        "from 6 observations, after excluding 1 row of the file, 1 row in other groups and "
         "4 rows with missing data (1 with arm = a, 2 with arm = b and 1 with no arm)."
     ) in found.paragraph
     assert found.result.methods().partition(" The software")[0] in found.paragraph

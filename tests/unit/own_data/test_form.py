@@ -90,7 +90,7 @@ def test_any_row_can_be_ticked_out_and_in(form):
     assert (len(form.file.table), states(form)[5]) == (23, "out")
     form.file.grid.receive({"line": 5, "use": True})
     choose(form, "two groups", outcome="SBP", group="Group", **PLAIN)
-    assert "4 rows left out in reading" in text(form.confirmation)
+    assert "4 rows of the file" in text(form.confirmation)
     click(form.confirmation, "Analyse")
     assert form.analysis.result.estimate == pytest.approx(23.9, abs=0.05)
 

@@ -43,6 +43,7 @@ def test_odds_ratios_and_standardised_differences(births):
 
 def test_a_predictor_that_separates_is_refused(births):
     births["sign"] = births.birth_weight_g < 2000
+    births["sign"] += births.index / 1000
     with pytest.raises(ValueError, match="predicts the outcome perfectly"):
         hp.analyse(births, "regression", outcome="low", predictors=["sign"])
 

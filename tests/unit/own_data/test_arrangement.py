@@ -1,0 +1,127 @@
+"""Files whose rows aren't whole cases. Once answered, each gives the tidy file's result."""
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import helpers as hp
+from helpers.own_data.analysis import prepare
+from helpers.own_data.questions import Question
+
+BY_ARM = {"design": "two groups", "outcome": "sbp", "group": "arm"}
+
+
+@pytest.fixture
+def tidy():
+    rng = np.random.default_rng(21)
+    return pd.DataFrame(
+        {
+            "id": np.arange(1, 61),
+            "arm": rng.choice(["drug", "placebo"], 60),
+            "sbp": rng.normal(130, 15, 60).round(1),
+            "died": rng.choice(["no", "yes"], 60),
+            "diabetes": rng.choice(["no", "yes"], 60),
+        }
+    )
+
+
+@pytest.fixture
+def answered(tmp_path):
+    def analyse(table, *answers, **roles):
+        path = tmp_path / "trial.csv"
+        table.to_csv(path, index=False)
+        for answer in answers:
+            with pytest.raises(Question) as asked:
+                prepare(path, **roles)
+            roles |= asked.value.choices[answer]
+        return hp.analyse(path, **roles)
+
+    return analyse
+
+
+def assert_same(found, expected):
+    pd.testing.assert_frame_equal(found.summary, expected.summary)
+
+
+@pytest.mark.parametrize("tick", ["yes", "x", ["Yes", "yes"]])
+def test_a_ticked_predictor_and_an_outcome_with_gaps(tidy, answered, tick):
+    tidy.loc[[3, 9], "died"] = None  # these stay missing
+    roles = {"design": "regression", "outcome": "died", "predictors": ["arm", "diabetes"]}
+    ticked = tidy.assign(diabetes=np.where(tidy.diabetes == "yes", np.resize(tick, 60), ""))
+    assert_same(answered(ticked, "read an empty cell as no", **roles), answered(tidy, **roles))
+    with pytest.raises(ValueError, match=r"'diabetes' is '.+' in every complete row"):
+        answered(ticked, "count an empty cell as missing", **roles)
+
+
+def test_ticks_in_both_cases_are_all_events(tidy, answered):
+    roles = BY_ARM | {"outcome": "died"}
+    ticked = tidy.assign(died=np.where(tidy.died == "yes", np.resize(["Yes", "yes"], 60), ""))
+    found = answered(ticked, "read an empty cell as no", **roles)
+    assert found.pvalue == answered(tidy, **roles).pvalue
+
+
+@pytest.mark.parametrize("skipped", [[], [5]])
+def test_an_id_typed_once_for_each_patient(tidy, answered, skipped):
+    visits = tidy.assign(id=[f"P{i // 3}" for i in range(60)], arm=tidy.arm[tidy.index // 3].array)
+    once = visits.assign(id=visits.id.mask(visits.id.duplicated()))
+    roles = BY_ARM | {"reading": {"skip_rows": skipped}}  # row 5 holds the second patient's id
+    found = answered(once, "copy each entry down", "keep the rows of each id together", **roles)
+    assert_same(found, answered(visits, cluster="id", **roles))
+
+
+def test_an_arm_typed_once_for_each_block(tidy, answered):
+    tidy = tidy.sort_values("arm")
+    once = tidy.assign(arm=tidy.arm.mask(tidy.arm.duplicated()))
+    assert_same(answered(once, "copy each entry down", **BY_ARM), answered(tidy, **BY_ARM))
+
+
+@pytest.mark.parametrize("names", [["id", "arm", "sbp"], ["patient", "group", "pressure"]])
+def test_a_table_that_goes_on_to_the_right(tidy, answered, names):
+    tidy = tidy[["id", "arm", "sbp"]]
+    right = tidy[35:].reset_index(drop=True).set_axis(names, axis=1)
+    right.iloc[4, 2] = 999
+    answers = "put the blocks one below another", "count 999 as missing"
+    found = answered(pd.concat([tidy[:35], right], axis=1), *answers, **BY_ARM)
+    assert_same(found, answered(tidy.drop(index=39), **BY_ARM))
+    assert "after excluding 1 row with missing data" in found.paragraph
+
+
+def test_a_table_of_counts(answered):
+    counts = pd.DataFrame({"arm": [*"aabb"], "died": ["yes", "no"] * 2, "n": [12, 88, 25, 75]})
+    found = answered(counts, "count each row n times", **BY_ARM | {"outcome": "died"})
+    assert "For arm = a: 12 of 100 (12.0%). For arm = b: 25 of 100" in found.paragraph
+
+
+def test_a_code_among_strata(tidy, answered):
+    tidy["sex"] = np.resize([1, 2, 2, 1, 1, 99], 60)
+    found = answered(tidy, "count 99 as missing", strata="sex", **BY_ARM)
+    assert "within each sex (1 and 2)" in found.paragraph
+
+
+def test_one_value_in_other_units(tidy, answered):
+    tidy.loc[7, "sbp"] *= 100
+    assert "from 59 obs" in answered(tidy, f"count {tidy.sbp[7]:g} as missing", **BY_ARM).paragraph
+
+
+def test_separation_names_its_level(tidy, answered):
+    tidy.loc[tidy.diabetes == "no", "died"] = "no"
+    with pytest.raises(ValueError, match="No case with diabetes = no has the event"):
+        answered(tidy, design="regression", outcome="died", predictors=["arm", "diabetes"])
+
+
+def test_a_column_that_holds_its_own_name(tidy, tmp_path):
+    tidy = tidy[["id", "arm", "sbp"]].rename(columns={"arm": "drug"})
+    tidy.to_csv(tmp_path / "trial.csv", index=False)
+    assert hp.read_table(tmp_path / "trial.csv").to_dict() == tidy.to_dict()
+
+
+def test_a_row_that_is_struck_through(tidy, tmp_path):
+    book = openpyxl.Workbook()
+    for row in [list(tidy), *tidy.itertuples(index=False)]:
+        book.active.append(row)
+    book.active["C7"].font = openpyxl.styles.Font(strike=True)
+    book.active["C9"].font = openpyxl.styles.Font(strike=False, bold=True)
+    book.save(tmp_path / "trial.xlsx")
+    with pytest.raises(ValueError, match=r"struck through: 7\. Pass skip_rows=\[7]"):
+        hp.read_table(tmp_path / "trial.xlsx")
