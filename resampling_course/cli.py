@@ -110,6 +110,9 @@ def _parser() -> argparse.ArgumentParser:
     by_hand.add_argument(
         "--replace", action="store_true", help="let these marks replace those merged earlier"
     )
+    by_hand.add_argument(
+        "--moved", action="store_true", help="a sheet was merged before, from another place"
+    )
     by_hand.set_defaults(run=_merge)
 
     quiz = commands.add_parser(
@@ -182,7 +185,7 @@ def _grade(options: argparse.Namespace) -> None:
 def _merge(options: argparse.Namespace) -> None:
     from resampling_course.grading.commands import merge
 
-    merge(options.out, options.sheets, options.replace)
+    merge(options.out, options.sheets, options.replace, options.moved)
 
 
 def _quiz(options: argparse.Namespace) -> None:

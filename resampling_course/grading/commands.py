@@ -19,6 +19,7 @@ from resampling_course.grading.merging import merge_sheets
 from resampling_course.grading.notices import Lists, changes, to_attend_to
 from resampling_course.grading.reports import reports
 from resampling_course.grading.rosters import Roster
+from resampling_course.grading.sheet_names import follow_moves
 
 MOODLE_ADVICE = (
     'When you upload the worksheet, tick "Allow updating records that have been modified more '
@@ -46,6 +47,8 @@ def grade(
     folder = Folder(out)
     with folder.held() as book:
         _describe_class(book, classroom, source, out)
+        if book.roster and not roster:
+            book.remarks.append("This run had no --roster, so the last run's upload is gone.")
         book.roster = roster
         _list_students(classroom)
         try:
@@ -61,7 +64,7 @@ def grade(
         say(f"Mark the written answers in {out / name}, and then run `resampling-course merge`.")
 
 
-def merge(out: Path, sheets: list[Path], replace: bool) -> None:
+def merge(out: Path, sheets: list[Path], replace: bool, have_moved: bool) -> None:
     not_graded = ValueError(f"{out} isn't the --out folder of a `grade` that has run to its end.")
     folder = Folder(out)
     if not folder.is_begun:
@@ -69,6 +72,7 @@ def merge(out: Path, sheets: list[Path], replace: bool) -> None:
     with folder.held() as book:
         if not book.people:
             raise not_graded
+        follow_moves(book, sheets, out, have_moved)
         before = copy.deepcopy(book)
         n_merged = merge_sheets(book, sheets, out, replace)
         folder.renew(book, reports(book), {})

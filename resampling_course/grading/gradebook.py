@@ -71,6 +71,14 @@ class Row:
         return sum(mark.points for mark in self.counted)
 
     @property
+    def whole_mark(self) -> str:
+        full = sum(mark.points for mark in self.marks)
+        words = f"{self.by_hand:g} of {full:g}"
+        if self.max_score < full:
+            words += f", and {self.score:g} of {self.max_score:g} until written answers count"
+        return words
+
+    @property
     def awaited(self) -> list[Mark]:
         """What still needs a mark."""
         if self.by_hand is not None or not self.is_handed_in:
@@ -81,7 +89,7 @@ class Row:
     def all_notes(self) -> list[str]:
         notes = list(self.notes)
         if self.by_hand is not None:
-            notes.append(f"The whole set is marked by hand, as {self.by_hand:g}.")
+            notes.append(f"The whole set is marked by hand, as {self.whole_mark}.")
         if changed := [m.title for m in self.marks if m.by_hand is not None and not m.is_written]:
             notes.append(f"Marked by hand: {'; '.join(changed)}.")
         if self.score is not None and self.awaited:

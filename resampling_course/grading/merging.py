@@ -1,7 +1,6 @@
 """Marks coming back from sheets. Merging a sheet replaces all that the same sheet gave before."""
 
 import itertools
-import os
 import re
 import unicodedata
 from collections import defaultdict
@@ -18,6 +17,7 @@ from resampling_course.grading.gradebook import (
     Row,
     Subject,
 )
+from resampling_course.grading.sheet_names import sheet_name, sheet_path
 from resampling_course.grading.sheets import WORKBOOKS, as_text, read_sheet, to_number
 
 NEEDED = ("student", "exercise", "problem", "points")
@@ -32,17 +32,6 @@ class Line:
     person: Person
     entry: Entry
     place: str
-
-
-def sheet_name(path: Path, out: Path) -> str:
-    """Its path from the grades folder, which stays the same when the two are moved together."""
-    path = path.resolve()
-    is_on_that_drive = path.drive == out.resolve().drive
-    return Path(os.path.relpath(path, out.resolve()) if is_on_that_drive else path).as_posix()
-
-
-def sheet_path(name: str, out: Path) -> str:
-    return os.path.normpath(out / name)
 
 
 def merge_sheets(book: Gradebook, paths: list[Path], out: Path, overrule: bool) -> int:
@@ -60,7 +49,7 @@ def merge_sheets(book: Gradebook, paths: list[Path], out: Path, overrule: bool) 
             except ValueError as error:
                 faults.append(f"{place}: {error}")
                 continue
-            if not overrule and cells["student"] not in person.versions:
+            if cells["student"] not in person.versions:
                 entry = _as_first_merged(person, entry)
             if entry.points is not None or not entry.is_adjustment:
                 lines.append(Line(person, entry, place))
@@ -73,7 +62,7 @@ def merge_sheets(book: Gradebook, paths: list[Path], out: Path, overrule: bool) 
     for (_, subject), group in groups.items():
         person = group[0].person
         if overrule:
-            person.entries = [entry for entry in person.entries if person.subject(entry) != subject]
+            _overrule(person, subject, [line.entry for line in group])
         earlier = [
             Line(person, entry, f"{sheet_path(entry.sheet, out)}, merged earlier,")
             for entry in person.entries_on(subject)
@@ -91,6 +80,19 @@ def merge_sheets(book: Gradebook, paths: list[Path], out: Path, overrule: bool) 
         line.person.entries.append(line.entry)
     book.apply_entries()
     return len(lines)
+
+
+def _overrule(person: Person, subject: Subject, new: list[Entry]) -> None:
+    """A sheet that agrees still gives its mark, so that it holds if the new row is deleted."""
+
+    def claims(entries: list[Entry]) -> set[tuple[str, str]]:
+        return {(entry.amount, entry.comment * entry.is_adjustment) for entry in entries}
+
+    earlier = person.entries_on(subject)
+    person.entries = [entry for entry in person.entries if entry not in earlier]
+    for entry in earlier:
+        if claims([other for other in earlier if other.sheet == entry.sheet]) == claims(new):
+            person.entries.append(replace(entry, comment=entry.comment * entry.is_adjustment))
 
 
 def _as_first_merged(person: Person, entry: Entry) -> Entry:

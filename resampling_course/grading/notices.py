@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from resampling_course.grading.gradebook import HOLDS_SOLUTIONS, Entry, Gradebook, Person
-from resampling_course.grading.merging import sheet_path
+from resampling_course.grading.sheet_names import sheet_path
 from resampling_course.grading.sheets import from_number
 from resampling_course.grading.upload import scaled
 
@@ -35,13 +35,18 @@ def to_attend_to(book: Gradebook) -> Lists:
         "No total yet, since something is unmarked": [p.name for p in present if p.total is None],
         "Files that are nobody's": book.unused,
         "Written questions that don't count until their marks are merged": sorted(uncounted),
+        "Whole sets marked by hand, so that their problems' marks don't count": [
+            f"{person.name}, {row.exercise}: {row.whole_mark}"
+            for person, row in book.rows
+            if row.by_hand is not None
+        ],
         "Adjustments": [
             _describe(person, entry) + ("" if person.adjustments else ", once there is a score")
             for person in book.people
             for entry in person.entries
             if entry.is_adjustment and person.stands(entry)
         ],
-        "Marks by hand that lapsed when the work changed or went (--replace renews a named one)": [
+        "Marks by hand that lapsed when the work changed or went (to renew one, use a new sheet)": [
             _describe(person, entry)
             for person in book.everyone
             for entry in person.entries
@@ -79,7 +84,8 @@ def changes(before: Gradebook, after: Gradebook, out: Path) -> Lists:
     for old, new in zip(before.everyone, after.everyone, strict=True):
         for entry in old.entries:
             rest = [e for e in new.entries_on(old.subject(entry)) if e.points is not None]
-            if entry.points is None or any(e.sheet == entry.sheet for e in rest):
+            given = [e.sheet for e in _on_the_same_problem(new, entry) if e.points is not None]
+            if entry.points is None or entry.sheet in given:
                 continue
             if not rest:
                 withdrawn.append(_describe(old, entry))

@@ -57,7 +57,8 @@ def _scores(book: Gradebook) -> bytes:
         for row in person.rows:
             for mark in row.marks:
                 texts = [person.name, row.exercise, mark.problem, mark.title]
-                add(texts, mark.final, mark.points, mark.comment or mark.message)
+                score = mark.final if row.by_hand is None else None
+                add(texts, score, mark.points, mark.comment or mark.message)
             if row.by_hand is not None:
                 texts = [person.name, row.exercise, "", "The whole set, in place of its problems"]
                 add(texts, row.score, row.max_score, row.comment)

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from resampling_course.grading.gradebook import Entry, Gradebook, Mark, Person, Question, Row
-from resampling_course.grading.merging import sheet_name
 from resampling_course.grading.rosters import Roster, as_moodle
+from resampling_course.grading.sheet_names import sheet_name
 
 FORMAT = 2
 

@@ -141,9 +141,10 @@ def test_a_mark_stands_while_the_work_that_it_judged_is_the_same(week, capsys):
     week.grade({file_of("Ann"): saved_again(double=WRONG)})
     assert "Ann, 30_spread, total-test: 2\n" in capsys.readouterr().out.split("lapsed")[1]
     assert table(week.out / "grades.csv")[0]["score"] == "8"  # 7, and the written answer's 1
-    assert week.merge(*lines) == 0
-    assert table(week.out / "grades.csv")[0]["score"] == "8"
     assert week.merge(*lines, options=["--replace"]) == 0
+    assert table(week.out / "grades.csv")[0]["score"] == "8"
+    assert week.merge(lines[1], sheet="renewed.csv") == 0
+    assert "Withdrawn" not in capsys.readouterr().out
     assert table(week.out / "grades.csv")[0]["score"] == "6"
 
 
@@ -164,6 +165,39 @@ def test_a_sheet_is_still_itself_after_the_folders_move(week, tmp_path):
     moved = Week(week.folder.rename(tmp_path / "moved"), week.first)
     assert moved.merge() == 0
     assert moved.grades == UNTOUCHED
+
+
+def test_a_sheet_that_moved_alone_is_asked_about(week, capsys):
+    assert week.merge("Bob,30,total-test,1") == 0
+    (week.folder / "late.csv").unlink()
+    (week.folder / "done").mkdir()
+    penalty = "Bob,,adjustment,-2"
+    assert week.merge(penalty, sheet="done/late.csv") == 1
+    assert "add --moved" in capsys.readouterr().err
+    assert week.merge(penalty, sheet="done/late.csv", options=["--moved"]) == 0
+    assert week.grades["Bob"] == "26"
+
+
+def test_a_sheet_beside_a_copy_of_the_folder_is_asked_about(week, tmp_path):
+    assert week.merge("Bob,,adjustment,-2") == 0
+    copy = Week(week.folder / "copy", week.first)
+    shutil.copytree(week.out, copy.out)
+    state = next(path for path in (copy.out / ".grading").glob("*.json"))
+    # As the released version did, it now names the original sheet.
+    state.write_text(state.read_text().replace('"../late.csv"', '"../../late.csv"'))
+    assert copy.merge() == 1
+    assert copy.merge(options=["--moved"]) == 0
+    assert copy.grades == UNTOUCHED
+
+
+def test_replacing_one_mark_leaves_another_sheet_its_others(week, capsys):
+    shared = "Bob,30,total-test,1"
+    assert week.merge(shared, "Ann,30,total-test,1", sheet="first.csv") == 0
+    marked = week.grades["Bob"]
+    assert week.merge(shared, "Ann,30,total-test,2", options=["--replace"]) == 0
+    assert "ithdrawn" not in capsys.readouterr().out
+    assert week.merge("Ann,30,total-test,2") == 0
+    assert week.grades["Bob"] == marked != UNTOUCHED["Bob"]
 
 
 def test_a_copy_of_a_sheet_never_doubles_a_penalty(week, capsys):
