@@ -14,7 +14,11 @@ import pandas as pd
 from helpers.core import report
 from helpers.core.arguments import ResamplingWarning, count, one_of, real
 from helpers.own_data import wording
-from helpers.own_data.arrangement import ask_about_arrangement, doubt_about_counts
+from helpers.own_data.arrangement import (
+    ask_about_arrangement,
+    doubt_about_counts,
+    doubt_about_tallies,
+)
 from helpers.own_data.cautions import cautions_for
 from helpers.own_data.designs import DESIGNS, Layout
 from helpers.own_data.figures import draw
@@ -80,7 +84,7 @@ def analyse(
         event: The value to count in a yes/no outcome. It may be left out for 0 and 1, no and yes,
             or false and true.
         empty_means_no: For a column that was ticked for yes, whether an empty cell is a no.
-        keep_values: Numbers that are real, although they look like codes for "unknown". A pair
+        keep_values: Values that are real, although they look like codes for "unknown". A pair
             such as ("age", 99) holds for that column alone.
         predictors: For regression, columns of numbers or of words.
         categories: For regression, predictors whose numbers are only codes.
@@ -132,7 +136,13 @@ def prepare(source: Any, design: str, **given: Any) -> tuple[Study, Estimation]:
 
 def doubt_about_rows(request: Request) -> Question | None:
     """Any reason to think that a row isn't one person."""
-    return doubt_about_counts(request) or doubt_about_repeats(request)
+    if counts := doubt_about_counts(request):
+        return counts
+    tallies = doubt_about_tallies(request)
+    repeats = doubt_about_repeats(request)
+    if tallies and repeats:
+        return Question(f"{tallies.problem}\nIf not: {repeats.problem}", repeats.choices)
+    return tallies or repeats
 
 
 def _plain_tuple(given: Any) -> tuple[Any, ...]:

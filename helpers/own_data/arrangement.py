@@ -9,24 +9,25 @@ import pandas as pd
 from helpers.own_data.identifiers import CODE
 from helpers.own_data.questions import Question, listed
 from helpers.own_data.reading.reshaping import are_counts
+from helpers.own_data.reading.table import as_list
 from helpers.own_data.request import Request
 
 MOST_COMBINATIONS = 200  # rows, in a table of counts
+MOST_CATEGORIES = 12  # of one of its margins
 
 
 def ask_about_arrangement(request: Request) -> None:
     if not request.table.columns.is_unique or request.design == "series":
         return
     reading = request.reading or {}
-    if reading.get("fill_down") is None and (names := _typed_once(request)):
+    filled = reading.get("fill_down")
+    if (filled is None or filled) and (names := _typed_once(request)):
+        copy = {"copy each entry down": {"fill_down": [*as_list(filled or []), *names]}}
         raise _question(
             request,
             f"Most entries of {listed(map(repr, names))} are followed by empty cells. Was each "
             "typed once, for the rows beneath it too, or are those values missing?",
-            {
-                "copy each entry down": {"fill_down": names},
-                "count the empty cells as missing": {"fill_down": []},
-            },
+            copy | ({} if filled else {"count the empty cells as missing": {"fill_down": []}}),
             "Fill them with .ffill(), or drop what you don't need.",
         )
     if request.reading is not None and reading.get("blocks") is None:
@@ -35,14 +36,10 @@ def ask_about_arrangement(request: Request) -> None:
 
 def doubt_about_counts(request: Request) -> Question | None:
     """A table of counts has each combination of its labels once, and whole numbers beside them."""
-    table = request.table.loc[:, ~request.table.columns.duplicated()]
-    if len(table) > MOST_COMBINATIONS:
+    factors = _margins(request.table)
+    if not factors or not set(request.chosen) <= set(factors):
         return None
-    factors = [name for name in table if _is_factor(table[name])]
-    if not set(request.chosen) <= set(factors) or table.duplicated(factors).any():
-        return None
-    if len(table) < 0.75 * math.prod(table[factors].nunique().tolist()):
-        return None
+    table = request.table
     for name in table.columns.difference(factors, sort=False):
         if are_counts(table[name]):
             question = _question(
@@ -57,6 +54,39 @@ def doubt_about_counts(request: Request) -> Question | None:
                 settings["independent"] = True
             return question
     return None
+
+
+def doubt_about_tallies(request: Request) -> Question | None:
+    """In a cross-table the outcomes themselves are counts, and their mean would be nonsense."""
+    names = list(request.columns) or [request.outcome]
+    tallies = request.table[names]
+    if not request.design.endswith("groups") or not all(are_counts(tallies[x]) for x in names):
+        return None
+    factors = _margins(request.table.drop(columns=names))
+    if not set(factors) - {request.group} or tallies.isna().any(axis=None):
+        return None
+    if request.table[factors].nunique().max() > MOST_CATEGORIES:
+        return None
+    numbers = tallies.to_numpy(float)
+    if numbers.max() <= max(1, 2 * numbers.min()) and numbers.size > 6:
+        return None  # too even to be counts, as blood pressures are
+    return Question(
+        f"The whole numbers in {listed(map(repr, names))} have one row for each "
+        f"{listed(map(repr, factors))}. Do they count cases? Then their mean is of no use. Give "
+        "the table a column for the group, one for the outcome and one for the number of cases, "
+        "as in the rows 'drug, died, 12' and 'drug, lived, 88'.",
+        {"treat each number as one case's outcome": {"independent": True}},
+    )
+
+
+def _margins(table: pd.DataFrame) -> list[Any]:
+    """The columns of labels, if each combination of them has one row, and few are lacking."""
+    if len(table) > MOST_COMBINATIONS or not table.columns.is_unique:
+        return []
+    factors = [name for name in table if _is_factor(table[name])]
+    labels = table[factors]
+    is_full = len(table) >= 0.75 * math.prod(labels.nunique().tolist())
+    return factors if is_full and not labels.astype("string").ffill().duplicated().any() else []
 
 
 def _question(
@@ -83,15 +113,20 @@ def _typed_once(request: Request) -> list[Any]:
     has_outcome = table[[*outcomes, *request.columns]].notna().any(axis=1)
     is_filled = table.notna()
     is_settled = request.independent or request.cluster is not None
-    labels = [request.group, request.pair, request.cluster, request.strata]
+    labels = [request.group, request.pair, request.cluster, request.strata, *request.categories]
+    found = []
+    matters = False
     for name in table.columns[is_filled.iloc[0] & (is_filled[has_outcome].mean() < 0.7)]:
         entries = table[name].dropna()
         heads_gap = ~is_filled[name].shift(-1, fill_value=True)[is_filled[name]]
         if len(entries) < 2 or heads_gap.mean() < 0.7 or (entries == entries.shift()).any():
             continue
-        if name in labels or (not is_settled and _are_ids(entries, name == table.columns[0])):
-            return [other for other in table if is_filled[other].equals(is_filled[name])]
-    return []
+        is_text = entries.dtype.kind == "O" and name not in outcomes
+        is_needed = name in labels or (is_text and name in request.predictors)
+        is_needed |= not is_settled and _are_ids(entries, name == table.columns[0])
+        matters |= is_needed
+        found += [is_filled[name]] * (is_needed or is_text)
+    return [name for name in table if matters and any(map(is_filled[name].equals, found))]
 
 
 def _are_ids(entries: "pd.Series[Any]", is_first_column: bool) -> bool:

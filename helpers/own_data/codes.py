@@ -1,4 +1,4 @@
-"""Noticing a number that may be a code for "unknown", and asking before it is averaged in."""
+"""Noticing a value that may be a code for "unknown", and asking before it is averaged in."""
 
 import re
 from collections.abc import Mapping
@@ -20,11 +20,7 @@ def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
     name = column.name
     labels = request.labels.get(name, {})
     counts = column.value_counts().sort_index()
-    codes = [
-        code
-        for code in _doubtful(counts, labels)
-        if code not in request.keep_values and (name, code) not in request.keep_values
-    ]
+    codes = _unsettled(request, name, _doubtful(counts, labels))
     if not codes:
         return
     rest = counts.index.difference(codes)
@@ -34,16 +30,36 @@ def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
         + f" in {counted(counts[code], 'row')}"
         for code in codes
     )
-    entries = [(name, int(code) if code % 1 == 0 else code) for code in codes]
-    them = listed(map(label, codes))
-    keep = {f"keep {them} as data": {"keep_values": [*request.keep_values, *entries]}}
-    raise missing_or(
+    raise _missing_or_data(
         request,
         f"Column {name!r} holds {found}, and otherwise runs from {label(rest.min())} to "
         f"{label(rest.max())}. That may be a real value, a slip, or a code for 'unknown'.",
-        {them: entries},
-        keep,
+        [(name, int(code) if code % 1 == 0 else code) for code in codes],
     )
+
+
+def ask_about_unknowns(request: Request, column: "pd.Series[Any]") -> None:
+    """With two labels, such as "+" and "-", neither is spare."""
+    labels = column.dropna().unique().tolist()
+    words = [word for word in labels if isinstance(word, str) and UNKNOWN.fullmatch(word)]
+    if len(labels) - len(words) > 1 and (words := _unsettled(request, column.name, words)):
+        raise _missing_or_data(
+            request,
+            f"Column {column.name!r} holds {listed(map(repr, words))}. Is that a category of its "
+            "own, or a missing value?",
+            [(column.name, word) for word in words],
+        )
+
+
+def _unsettled(request: Request, name: Any, values: list[Any]) -> list[Any]:
+    kept = request.keep_values
+    return [value for value in values if value not in kept and (name, value) not in kept]
+
+
+def _missing_or_data(request: Request, problem: str, entries: list[tuple[Any, Any]]) -> Question:
+    them = listed(repr(code) if isinstance(code, str) else label(code) for _, code in entries)
+    keep = {f"keep {them} as data": {"keep_values": [*request.keep_values, *entries]}}
+    return missing_or(request, problem, {them: entries}, keep)
 
 
 def missing_or(
@@ -79,7 +95,8 @@ def _doubtful(counts: "pd.Series[int]", labels: Mapping[Any, str]) -> list[float
     for place in sorted(np.flatnonzero(~is_rest).tolist(), key=distances.__getitem__):
         value = float(values[place])
         rest = counts[is_rest]
-        is_rest[place] = not _stands_apart(value, counts.iloc[place], rest, is_usual[place], labels)
+        is_code = bool(is_usual[place])
+        is_rest[place] = not _stands_apart(value, counts.iloc[place], rest, is_code, labels)
     return sorted({*named, *values[~is_rest].tolist()})
 
 
@@ -91,14 +108,15 @@ def _stands_apart(
     if value in labels and not is_usual:  # unless it is one of the two ends of a scale
         is_end = min(labels) <= low and max(labels) >= high and gap <= max(high - low, 1) * 2
         return bool(gap > 0 and not is_end)
+    step = np.median(np.diff(rest.index))
     if not is_usual:
         ranges = 1 if times > 1 or value == 0 else WILD
-        return bool(gap > ranges * (high - low) and len(rest) > 4)
+        is_far_zero = value == 0 and gap > max(10 * step, (high - low) / 2) and len(rest) > 10
+        return bool(is_far_zero or (gap > ranges * (high - low) and len(rest) > 4))
     if abs(value) > 990:
         return bool(gap > 0 or times > max(2, rest.max()))
     if value < 0 <= low:
         return bool(gap > 1 or (times > 1 and len(rest) > 4) or len(rest) == 2)
-    step = np.median(np.diff(rest.index))
     if value in labels or (times > 1 and gap > 0.1 * (high - low)):
         return bool(gap > 1.5 * step or (gap > 0 and times > rest.max() and len(rest) > 20))
     return bool(

@@ -40,17 +40,18 @@ def doubt_about_repeats(request: Request) -> Question | None:
     # Rows of one patient have like outcomes. Those that only share a number may share an arm.
     outcomes = used.drop(columns=[request.group], errors="ignore")
     centres = [] if are_alike(ids, outcomes) else _centres(request, table)
+    centres = [centre for centre in centres if _is_in_runs(table[centre].dropna())]
     as_strata = {
-        f"compare within each {centre}, whose numbers start again": {
+        f"compare within each {centre}, if its numbers start again for other people": {
             "strata": centre,
             "independent": True,
         }
-        for centre in [centre for centre in centres if _is_unique_within(ids, table[centre])][:1]
+        for centre in [x for x in centres if _is_unique_within(ids, table[x])][:1]
     }
     if request.strata is not None and _is_unique_within(ids, table[request.strata]):
         problem += f" They don't, if the numbers start again in each {request.strata}."
     separate = {"treat every row as a separate case": {"independent": True}}
-    return Question(problem, as_strata | _ways_to_join(request, table, name) | separate)
+    return Question(problem, _ways_to_join(request, table, name) | as_strata | separate)
 
 
 def caution_about_centres(request: Request) -> list[str]:

@@ -17,6 +17,7 @@ from helpers.own_data.wording import label
 KINDS = ("measurement", "score", "yes/no")
 NO_AND_YES: list[set[Any]] = [{0, 1}, {"no", "yes"}, {"n", "y"}, {"false", "true"}]
 YES = (1, "yes", "y", "true")
+NO = (0, "no", "n", "false")
 FEWEST_STEPS = 4  # of a labelled scale; three labels are as often categories with no order
 ENOUGH_ROWS = 10  # for few distinct values to be a sign of anything
 
@@ -129,25 +130,25 @@ def _refuse_text(study: Study, name: Any, values: "pd.Series[Any]") -> None:
     raise missing_or(study.request, problem, codes)
 
 
-def ticked_columns(study: Study, outcomes: Sequence[Any]) -> list[Any]:
-    """Those with one value, and empty cells which the user says mean no."""
+def read_ticks(study: Study, outcomes: Sequence[Any]) -> None:
+    """Where yes was ticked and no was seldom or never typed, ask what an empty cell means."""
     request = study.request
     rows = study["rows"]
     others = [request.group, request.strata, *request.predictors, *request.categories]
-    ticked = [
-        name
+    ticked = {
+        name: _values(study, names)
         for names in [outcomes, *([name] for name in others if name is not None)]
-        if names and len(_values(study, names)) == 1 and not request.columns
         for name in names
-        if rows[name].isna().any()
-    ]
+        if not request.columns and _is_ticked(rows[name], _values(study, names))
+    }
     if ticked and request.empty_means_no is None:
         found = listed(
             f"{name!r} holds only {_quoted(distinct(rows[name]))} and "
             f"{counted(rows[name].isna().sum(), 'empty cell')}"
             for name in ticked
         )
-        event = {"event": _values(study, outcomes)[0]} if ticked[0] in outcomes else {}
+        ticks = next((ticked[name] for name in outcomes if name in ticked), [])
+        event = {"event": ticks[0]} if len(ticks) == 1 and request.event is None else {}
         raise Question(
             f"{found}. Was that ticked for yes and left empty for no, or are answers missing?",
             {
@@ -157,19 +158,34 @@ def ticked_columns(study: Study, outcomes: Sequence[Any]) -> list[Any]:
         )
     if request.empty_means_no and not ticked:
         raise ValueError(
-            "`empty_means_no` is for a column with one value and empty cells, and none of the "
-            "chosen columns is like that."
+            "`empty_means_no` is for a column of ticks, with empty cells and few or no other "
+            "values, and none of the chosen columns is like that."
         )
-    return ticked if request.empty_means_no else []
+    for name, values in ticked.items() if request.empty_means_no else ():
+        _fill_with_no(study, name, values)
 
 
-def fill_with_no(study: Study, name: Any) -> None:
+def _is_ticked(column: "pd.Series[Any]", values: list[Any]) -> bool:
+    n_empty = column.isna().sum()
+    if len(values) == 1:
+        return bool(n_empty and not _is_no(values[0]))
+    noes = [value for value in values[:2] if _is_no(value)]
+    is_yes_no = len(values) == 2 and len(noes) == 1
+    return bool(is_yes_no and n_empty > max((column == noes[0]).sum(), len(column) / 4))
+
+
+def _is_no(value: Any) -> bool:
+    return (value.casefold() if isinstance(value, str) else value) in NO
+
+
+def _fill_with_no(study: Study, name: Any, values: list[Any]) -> None:
     column = f"rows[{name!r}]"
-    no, yes = ("no", "yes") if study["rows"][name].dtype.kind == "O" else (0.0, 1.0)
-    if name in (study.request.outcome, study.request.second):
-        study.run(f"{column} = {column}.fillna(0)")
-    else:
-        study.run(f"{column} = {column}.notna().map({ {False: no, True: yes}!r})")
+    tick = next(value for value in values if not _is_no(value))
+    no, yes = ("no", "yes") if isinstance(tick, str) else (0.0, 1.0)
+    no = next(filter(_is_no, values), no)
+    if len(values) == 2 or name in (study.request.outcome, study.request.second):
+        yes = tick
+    study.run(f"{column} = np.where({column}.isin([{tick!r}]), {yes!r}, {no!r})")
     if lost := np.flatnonzero(study.request.coded.get(name, [])).tolist():
         study.run(f"rows.loc[rows.index[{lost!r}], {name!r}] = None  # coded as missing")
     study.methods.append(f"An empty cell in {name} was read as no.")

@@ -5,15 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.own_data.codes import ask_about_codes
-from helpers.own_data.outcomes import (
-    YES,
-    distinct,
-    fill_with_no,
-    settle_numbers,
-    settle_outcomes,
-    ticked_columns,
-)
+from helpers.own_data.codes import ask_about_codes, ask_about_unknowns
+from helpers.own_data.outcomes import NO, YES, distinct, read_ticks, settle_numbers, settle_outcomes
 from helpers.own_data.questions import counted, listed
 from helpers.own_data.request import Study
 from helpers.own_data.wording import label
@@ -28,16 +21,18 @@ def select(study: Study, outcomes: Sequence[Any] = (), numbers: Sequence[Any] = 
             _as_labels(study, name)
             _merge_cases(study, [name])
     _merge_cases(study, outcomes)
-    ticked = ticked_columns(study, outcomes)
+    read_ticks(study, outcomes)
     if outcomes:
         settle_outcomes(study, outcomes)
-    for name in ticked:
-        fill_with_no(study, name)
     for name in numbers:
         settle_numbers(study, name)
-    for name in [request.strata, None if request.levels else request.group, *request.categories]:
-        if name is not None and study["rows"][name].dtype.kind in "iuf":
-            ask_about_codes(request, study["rows"][name])
+    labels = [request.strata, None if request.levels else request.group, *request.categories]
+    for name in request.chosen:
+        column = study["rows"][name]
+        if column.dtype.kind in "iuf" and name in labels:
+            ask_about_codes(request, column)
+        elif column.dtype.kind == "O" and name in [*labels, *request.predictors]:
+            ask_about_unknowns(request, column)
 
 
 def drop_missing(study: Study, noun: str = "row", by: Any = None) -> None:
@@ -89,7 +84,7 @@ def _merge_cases(study: Study, names: Sequence[Any]) -> None:
         if isinstance(text, str) and text != usual[text.casefold()]
     }
     asked_apart = any({old, new} <= set(study.request.levels) for old, new in merged.items())
-    is_one_word = len(usual) == 1 and not usual.keys() <= {*YES, "x", "no", "n", "false"}
+    is_one_word = len(usual) == 1 and not usual.keys() <= {*YES, *NO, "x"}
     if not merged or is_one_word or asked_apart:
         return
     for name in names:

@@ -12,7 +12,7 @@ from helpers.own_data.form import pages
 from helpers.own_data.form.controls import Menu, Quiet, choices, role_controls
 from helpers.own_data.form.file_step import FileStep
 from helpers.own_data.form.panel import Panel, button
-from helpers.own_data.outcomes import distinct
+from helpers.own_data.outcomes import distinct, find_label
 from helpers.own_data.request import Estimation, Study
 from helpers.teaching.style import set_up
 
@@ -33,7 +33,9 @@ def analysis_form(path: str = "") -> None:
 class Form(widgets.VBox):  # type: ignore[misc]
     def __init__(self, path: str = "") -> None:
         self.analysis: Analysis | None = None
-        self._answers: dict[str, Any] = {}  # those that no control can hold
+        self._answers: dict[
+            str, Any
+        ] = {}  # those that no control can hold, or that overrule a doubt
         self._quiet = Quiet()
         self.file = FileStep(on_new_table=self._clear, on_read=self._refresh)
         self.design = Menu("Design", {name: name for name in DESIGNS})
@@ -109,6 +111,9 @@ class Form(widgets.VBox):  # type: ignore[misc]
     def _offer_labels(self) -> None:
         table = self.file.table
         groups = self._labels("group") or self._chosen("columns")
+        ticks = {str(label).casefold() for label in groups}
+        if len(ticks) == 1 and table[self._chosen("group")].isna().any(axis=None):
+            groups = ["yes", "no"] if isinstance(groups[0], str) else [1.0, 0.0]
         for place, role in enumerate(("first_level", "second_level"), start=1):
             self.roles[role].offer(choices(groups), default=place if len(groups) == 2 else 0)
         default = "none: compare every pair"
@@ -118,7 +123,10 @@ class Form(widgets.VBox):  # type: ignore[misc]
             names = words + self._chosen("categories")
             groups = [label for name in names for label in distinct(table[name])[:MAX_LEVELS]]
         self.roles["reference"].offer(choices(groups, default))
-        self.roles["event"].offer(choices(self._labels("outcome", "second", "columns")))
+        self.roles["event"].offer(choices(self._outcomes()))
+
+    def _outcomes(self) -> list[Any]:
+        return self._labels("outcome", "second", "columns")
 
     def _chosen(self, role: str) -> list[str]:
         value = self.roles[role].value if role in self.arrangement.value.roles else None
@@ -169,10 +177,10 @@ class Form(widgets.VBox):  # type: ignore[misc]
             # Each person may be a stratum, as in a crossover.
             if has_no_units and not request.independent and request.strata is None:
                 raise ValueError(REPEATS)
-            notes = list(study.cautions)
-            if has_no_units and request.independent and (doubt := doubt_about_rows(request)):
-                notes.append(f"You said that each is a different person. {doubt.problem}")
-            alerts = "".join(pages.alert(self.report.in_own_words(note)) for note in notes)
+            is_unwarned = request.independent and "independent" not in self._answers
+            if has_no_units and is_unwarned and (doubt := doubt_about_rows(request)):
+                raise doubt
+            alerts = "".join(pages.alert(self.report.in_own_words(x)) for x in study.cautions)
             action = {"Analyse": partial(self._analyse, study, estimation)}
             self.confirmation.show(pages.confirmation(study) + alerts, action)
         except Exception as error:  # a callback's error would otherwise vanish into a log
@@ -200,10 +208,11 @@ class Form(widgets.VBox):  # type: ignore[misc]
             self.arrangement.set(next(each for each in layouts if roles.keys() <= set(each.roles)))
         if "event" in roles:
             roles = {"kind": "yes/no"} | roles
+            roles["event"] = find_label(roles["event"], self._outcomes(), "event")
         with self._quiet:
             for role in roles.keys() & self.roles.keys():
                 self.roles[role].set(roles.pop(role))
-        self._answers |= roles
+        self._answers |= roles | {x: settings[x] for x in settings.keys() & {"independent"}}
         self._refresh()
         if not self.file.table.empty:
             self._confirm()

@@ -11,6 +11,7 @@ from helpers.own_data.reading.cells import Mask
 
 LONGEST_FOOTER = 8  # rows
 MOST_BLOCKS = 24
+FEWEST_SUMMED = 8  # rows, for subtotals to be more than luck
 # A case can equal a mean by luck. These are the chances of that below which we ask.
 CHANCE_IF_ORDINARY = 0.005
 CHANCE_IF_ODD = 0.3
@@ -54,6 +55,23 @@ def find_summaries(
             is_left[t : t + length] = False
             yield rows[t : t + 1], f"holds the {name} of rows above it"
             yield rows[t : t + length], "follows a summary"
+
+
+def find_subtotals(numbers: Floats, starts: Mask) -> list[int]:
+    """Rows that sum those since the last such row or start, and dwarf them."""
+    values = np.nan_to_num(numbers)
+    n_largest = min(MOST_BLOCKS, len(values))
+    found: list[int] = []
+    n_summed = 0
+    for row in np.sort(np.argpartition(values, -n_largest)[-n_largest:]).tolist():
+        start = max([0, *np.flatnonzero(starts[:row])[-1:], *(last + 1 for last in found[-1:])])
+        run = values[start:row]
+        is_sum = math.isclose(run.sum(), values[row], rel_tol=1e-6)
+        if is_sum and np.count_nonzero(run) > 2 and values[row] >= 2 * run.max():
+            found.append(row)
+            n_summed += int(np.count_nonzero(run))
+    stand_out = found and values[found].max() > np.delete(values, found).max()
+    return found if stand_out and n_summed >= FEWEST_SUMMED else []
 
 
 def _match(values: Floats, below: list[float]) -> tuple[float, str, int] | None:

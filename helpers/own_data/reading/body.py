@@ -146,7 +146,8 @@ def _tabulate(file: Cells, rows: Cells, layout: Layout, options: Options) -> tup
     empty_usual_codes(body.columns, options.missing, options.keep_labels)
     # A row that is left out leaves no gap.
     n_empty_above = rows.lines - file.lines.searchsorted(rows.lines)
-    return body, Strays(body.columns, np.diff(n_empty_above, prepend=n_empty_above[0]) > 0)
+    after_gap = np.diff(n_empty_above, prepend=n_empty_above[0]) > 0
+    return body, Strays(body.columns, after_gap, np.diff(rows.lines, prepend=0) > 1)
 
 
 def _column(rows: Cells, place: int) -> Column:

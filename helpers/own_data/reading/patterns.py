@@ -7,7 +7,13 @@ import pandas as pd
 
 from helpers.own_data.reading.cells import Mask
 from helpers.own_data.reading.values import MEASUREMENT, Column, is_name, sample_of
-from helpers.own_data.reading.vocabulary import PERHAPS_SUMMARIES, SUMMARIES, UNKNOWN, words_in
+from helpers.own_data.reading.vocabulary import (
+    PERHAPS_SUMMARIES,
+    SUMMARIES,
+    UNKNOWN,
+    WORD,
+    words_in,
+)
 
 FEWEST_IDS = 6  # different values, if some repeat. With fewer, they are taken for groups.
 MOST_REPEATS = 3  # of a label that is rare
@@ -75,6 +81,9 @@ class Pattern:
             self.holds = "ids"
             self.is_misfit = self._odd_ones([*filter(_is_not_an_id, self._forms)])
             self.is_misfit |= self.may_be_summary
+            n_worded = sum(bool(WORD.search(cell)) for cell in sample)
+            if self._words and 5 * n_worded < len(sample):  # such as "Year 2020" among dates
+                self.is_misfit |= self._odd_ones([*filter(WORD.search, self._labels)])
             self.is_usual = column.is_word & ~self.is_misfit & ~self.is_summary
         elif 2 * self._counts[self._counts > 1].sum() >= len(self.codes) > 0:
             self.holds = "groups"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from helpers.own_data.reading.arithmetic import LONGEST_FOOTER, find_summaries
+from helpers.own_data.reading.arithmetic import LONGEST_FOOTER, find_subtotals, find_summaries
 from helpers.own_data.reading.cells import Mask
 from helpers.own_data.reading.patterns import MOST_ODD, Pattern
 from helpers.own_data.reading.values import Column
@@ -27,7 +27,8 @@ class Doubt(NamedTuple):
 class Strays:
     """Each grid has a row for each of the table's columns."""
 
-    def __init__(self, columns: dict[str, Column], after_gap: Mask) -> None:
+    def __init__(self, columns: dict[str, Column], after_gap: Mask, after_absent: Mask) -> None:
+        self.after_absent = after_absent  # the line above is empty, or was left out
         self.names = np.array(list(columns), object)
         self.patterns = [Pattern(column) for column in columns.values()]
         self.rows = np.arange(len(after_gap))
@@ -81,12 +82,18 @@ class Strays:
         is_known = has_id | (patterns[0].is_usual & (patterns[0].holds == "groups"))
         for place in panel:
             self._by_pattern(place, has_id)
-        is_odd = self._by_position(panel, is_known)
+        is_odd = self._by_position(panel, has_id, is_known)
         for place, pattern in zip(panel, patterns, strict=True):
             if self.is_measured[place] or (place == panel[0] and pattern.holds == "groups"):
                 is_odd |= pattern.is_rare & ~(has_id & ~self.is_measured[place])
         may_join = (is_odd & ~is_known) | (self._repeated_labels(panel) & ~has_id)
         self._by_neighbours(panel, has_id, may_join)
+
+        starts = self.after_absent | np.roll(self.in_doubt[panel].any(axis=0), 1)
+        for place in filter(self.is_measured.__getitem__, panel):
+            numbers = np.where(self.in_doubt[place], 0, self.patterns[place].column.numbers)
+            is_total = np.isin(self.rows, find_subtotals(numbers, starts))
+            self._doubt(is_total, [place], "holds the sum of rows above it")
 
         members = [rows for p in groups for rows in p.each_label(p.is_usual)[:MOST_GROUPS]]
         is_labelled = np.asarray(self.in_doubt[panel].any(axis=0))
@@ -131,8 +138,8 @@ class Strays:
         is_rare_group = pattern.is_rare & (pattern.holds == "groups")
         self._doubt(is_note | (self.is_lone_text & is_rare_group), [place], "is a note")
 
-    def _by_position(self, panel: list[int], is_known: Mask) -> Mask:
-        """A row with no id or label is in doubt at the start or the end, and odd elsewhere."""
+    def _by_position(self, panel: list[int], has_id: Mask, is_known: Mask) -> Mask:
+        """A row with no label is in doubt at either end, and a rare one with no id anywhere."""
         is_used = self.is_filled[panel].any(axis=0)
         is_keyless = np.zeros_like(is_used)
         for place in panel:
@@ -140,7 +147,7 @@ class Strays:
             is_key = pattern.holds == "ids" or (place == panel[0] and not self.is_measured[place])
             is_empty = is_used & ~pattern.is_filled & ~self.is_key[panel].any(axis=0)
             is_empty[is_empty] = pattern.column.cells[is_empty] == ""  # and not "NA"
-            if is_key and is_empty.sum() <= min(MOST_ODD, pattern.is_filled.sum()):
+            if is_key and is_empty.sum() <= min(MOST_ODD, int(pattern.is_filled.sum())):
                 is_keyless |= is_empty
         sizes = np.bincount(self.block)[self.block]
         is_apart = (sizes <= LONGEST_FOOTER) & (2 * sizes < np.maximum.accumulate(sizes))
@@ -153,7 +160,8 @@ class Strays:
         is_last = _at_the_end(is_keyless | is_apart | ~is_used | self.in_doubt[panel].any(axis=0))
         is_units = (self.rows == 0) & np.isnan([p.column.numbers[0] for p in self.patterns]).all()
         is_nameless = is_keyless & ~self.is_key.any(axis=0)
-        self._doubt(is_nameless & (is_last | is_units), panel, "has no id or label")
+        is_rare = 5 * is_nameless.sum() <= has_id.sum()
+        self._doubt(is_nameless & (is_last | is_units | is_rare), panel, "has no id or label")
         if len(self.names) > 1:  # in a lone column, an empty row is just a missing value
             self._doubt(is_apart & is_last, panel, "stands apart, below an empty row")
         return is_keyless | is_apart

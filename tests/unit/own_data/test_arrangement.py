@@ -125,3 +125,69 @@ def test_a_row_that_is_struck_through(tidy, tmp_path):
     book.save(tmp_path / "trial.xlsx")
     with pytest.raises(ValueError, match=r"struck through: 7\. Pass skip_rows=\[7]"):
         hp.read_table(tmp_path / "trial.xlsx")
+
+
+def typed_once(table, *names):
+    """Each column is typed when it, or one on its left, changes."""
+    once = {x: table[x].mask(table.duplicated(list(names[: i + 1]))) for i, x in enumerate(names)}
+    return table.assign(**once)
+
+
+@pytest.mark.parametrize("reading", [{}, {"fill_down": ["arm"]}])
+def test_a_centre_and_an_arm_each_typed_once(tidy, answered, reading):
+    tidy = tidy.assign(centre=np.repeat([*"ABC"], 20)).sort_values(["centre", "arm"])
+    roles = BY_ARM | {"strata": "centre"}
+    once = typed_once(tidy, "centre", "arm")
+    found = answered(once, "copy each entry down", reading=reading, **roles)
+    assert_same(found, answered(tidy, **roles))
+
+
+def test_counts_under_a_label_that_is_typed_once(answered):
+    labels = pd.MultiIndex.from_product([["young", "adult", "old"], [*"ab"], ["yes", "no"]])
+    counts = labels.to_frame(name=["age", "arm", "died"]).assign(n=[2, 9, 5, 14] * 3)
+    answers = "copy each entry down", "count each row n times"
+    found = answered(typed_once(counts, "age", "arm"), *answers, **BY_ARM | {"outcome": "died"})
+    assert "For arm = a: 6 of 33" in found.paragraph
+
+
+@pytest.mark.parametrize(
+    ("table", "roles"),
+    [
+        ({"mRS": range(5), "a": [9, 21, 14, 6, 3], "b": [4, 12, 18, 11, 8]}, {"columns": [*"ab"]}),
+        ({"died": ["yes", "no"], "a": [42, 58], "b": [55, 45]}, {"columns": [*"ab"]}),
+        (
+            {"site": [*"AABBCC"], "arm": [*"ab"] * 3, "y": [3, 8, 5, 11, 2, 6], "of": [40] * 6},
+            {"outcome": "y", "group": "arm"},
+        ),
+    ],
+)
+def test_tallies_are_not_averaged(answered, table, roles):
+    with pytest.raises(Question, match="Do they count cases"):
+        answered(pd.DataFrame(table), design="two groups", **roles)
+
+
+@pytest.mark.parametrize(("no", "yes"), [(0, 1), ("No", "Yes")])
+@pytest.mark.parametrize("counts_yes", [True, False])
+def test_a_no_that_was_seldom_typed(tidy, answered, no, yes, counts_yes):
+    tidy["died"] = [yes, no, no, no, no] * 12
+    roles = BY_ARM | {"outcome": "died", "event": yes if counts_yes else no}
+    seldom = tidy.assign(died=tidy.died.where((tidy.died == yes) | (tidy.index < 3)))
+    found = answered(seldom, "read an empty cell as no", **roles)
+    assert found.summary.to_numpy() == pytest.approx(
+        answered(tidy, **roles).summary.to_numpy(), nan_ok=True
+    )
+
+
+def test_a_category_that_means_unknown(tidy, answered):
+    roles = {"design": "regression", "outcome": "sbp", "predictors": ["arm", "diabetes"]}
+    known = tidy.index % 7 > 0
+    coded = tidy.assign(diabetes=tidy.diabetes.where(known, "Unknown"))
+    assert_same(
+        answered(coded, "count 'Unknown' as missing", **roles), answered(tidy[known], **roles)
+    )
+    assert "from 60 " in answered(coded, "keep 'Unknown' as data", **roles).paragraph
+
+
+def test_zeros_far_below_the_rest(tidy, answered):
+    tidy["sbp"] = np.r_[0, 0, np.linspace(69, 147, 58).round()]
+    assert_same(answered(tidy, "count 0 as missing", **BY_ARM), answered(tidy[2:], **BY_ARM))

@@ -163,9 +163,35 @@ def test_a_repeated_identifier_is_shown_to_one_who_denies_it(form):
         form, "two groups", outcome="high", group="arm", kind="yes/no", event="no", independent=True
     )
     assert "Column 'patient' looks like an identifier" in text(form.confirmation)
+    assert "Analyse" not in [button.description for button in form.confirmation.buttons.children]
+    click(form.confirmation, "separate case")
+    click(form.confirmation, "Analyse")
     choose(form, "two groups", independent=False, cluster="patient")
     assert "clusters (patient)" in text(form.confirmation)
     assert "looks like" not in text(form.confirmation)
+
+
+def test_counts_are_asked_about_although_each_case_is_a_person(form):
+    upload(form, "counts.csv", "arm,died,n\na,yes,12\na,no,88\nb,yes,25\nb,no,75\n")
+    roles = {"outcome": "died", "group": "arm", "kind": "yes/no", "event": "yes"}
+    choose(form, "two groups", independent=True, **roles)
+    click(form.confirmation, "Count each row n times")
+    click(form.confirmation, "Analyse")
+    assert "12 of 100" in form.analysis.paragraph
+
+
+@pytest.mark.parametrize("ticks", ["xXX", "111"])
+def test_ticks_as_the_outcome_and_as_the_groups(form, ticks):
+    rows = "".join(
+        f"{i},{ticks[i % 3] * (i % 4 == 0)},{ticks[i % 3] * (i < 9)}\n" for i in range(40)
+    )
+    upload(form, "ticks.csv", f"id,smoker,died\n{rows}")
+    choose(form, "two groups", outcome="died", group="smoker", kind="yes/no", independent=True)
+    form.roles["event"].widget.index = 1
+    form.check.click()
+    click(form.confirmation, "empty cell as no")
+    click(form.confirmation, "Analyse")
+    assert form.analysis.result.estimate == pytest.approx(3 / 10 - 6 / 30)
 
 
 def test_words_and_codes_among_numbers_are_asked_about(form):

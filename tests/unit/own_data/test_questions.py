@@ -140,7 +140,7 @@ def test_centres_are_offered_as_strata():
     found = hp.analyse(FILES / "siteid.csv", "two groups", **BY_ARM)
     assert "by 'site_id'" in found.cautions[0]
     assert "`strata`" in found.cautions[0]
-    restart = "compare within each centre, whose numbers start again"
+    restart = "compare within each centre, if its numbers start again for other people"
     assert "from 250 observations." in answered("centre_restart.csv", restart, **BY_ARM).paragraph
     both = {"strata": "centre", "cluster": "patient"}
     assert "in 250 clusters" in answered("centre_restart.csv", **BY_ARM, **both).paragraph

@@ -105,3 +105,31 @@ def test_clean_sheets_are_seldom_asked_about(tmp_path):
 def test_an_answer_adds_to_the_rows_already_named():
     with pytest.raises(Question, match=r"skip_rows=\[7, 8]"):
         hp.read_table(FILES / "stats_below.csv", skip_rows=[7])
+
+
+def doubted_rows(read, rows, **options):
+    with pytest.raises(Question) as asked:
+        read("\n".join(",".join(map(str, row)) for row in rows), **options)
+    return list(next(iter(asked.value.choices.values()))["skip_rows"])
+
+
+@pytest.mark.parametrize("label", ["Year {}", "{}", ""])
+@pytest.mark.parametrize("skipped", [[], [14]])
+def test_a_total_after_each_year(read, label, skipped):
+    rows = [["month", "falls"]]
+    for year, falls in enumerate(np.random.default_rng(1).poisson(9, (3, 12)), start=2020):
+        rows += [[f"{year}-{month:02}-01", n] for month, n in enumerate(falls, start=1)]
+        rows.append([label.format(year), falls.sum()])
+    assert doubted_rows(read, rows, skip_rows=skipped) == [14, 27, 40]
+
+
+def test_a_word_among_dates(read):
+    rows = [[f"2020-{month:02}-01", month % 5] for month in range(1, 13)]
+    assert doubted_rows(read, [["month", "falls"], *rows, ["Year 2020", 2], *rows]) == [14]
+
+
+def test_a_rounded_mean_with_no_id_below_each_arm(read):
+    rows = [["id", "arm", "pain"]]
+    for start, arm in [(1, "drug"), (13, "placebo")]:
+        rows += [[start + i, arm, i * 5 % 9] for i in range(12)] + [["", arm, 5]]
+    assert doubted_rows(read, rows) == [14, 27]
