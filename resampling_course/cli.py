@@ -110,8 +110,19 @@ def _parser() -> argparse.ArgumentParser:
     by_hand.add_argument(
         "--replace", action="store_true", help="let these marks replace those merged earlier"
     )
-    by_hand.add_argument(
-        "--moved", action="store_true", help="a sheet was merged before, from another place"
+    history = by_hand.add_mutually_exclusive_group()
+    history.add_argument(
+        "--moved",
+        action="store_const",
+        const=True,
+        help="if asked: the sheet was merged before, under another name or from another place",
+    )
+    history.add_argument(
+        "--new",
+        dest="moved",
+        action="store_const",
+        const=False,
+        help="if asked: it is a separate sheet",
     )
     by_hand.set_defaults(run=_merge)
 

@@ -16,10 +16,9 @@ from resampling_course.grading.gradebook import Gradebook, Question
 from resampling_course.grading.grader import Grader
 from resampling_course.grading.limits import Limits
 from resampling_course.grading.merging import merge_sheets
-from resampling_course.grading.notices import Lists, changes, to_attend_to
+from resampling_course.grading.notices import Lists, changed_totals, changes, to_attend_to
 from resampling_course.grading.reports import reports
 from resampling_course.grading.rosters import Roster
-from resampling_course.grading.sheet_names import follow_moves
 
 MOODLE_ADVICE = (
     'When you upload the worksheet, tick "Allow updating records that have been modified more '
@@ -46,6 +45,7 @@ def grade(
         raise ValueError("--out lies among the submissions. Choose a folder outside them.")
     folder = Folder(out)
     with folder.held() as book:
+        before = copy.deepcopy(book)
         _describe_class(book, classroom, source, out)
         if book.roster and not roster:
             book.remarks.append("This run had no --roster, so the last run's upload is gone.")
@@ -59,12 +59,13 @@ def grade(
         book.take_class([member.person for member in classroom.members])
         sheet = issue_sheet(book, out)
         folder.renew(book, reports(book), sheet)
+    _say_lists(changed_totals(before, book))
     _conclude(book, out)
     for name in sheet if book.questions else []:
         say(f"Mark the written answers in {out / name}, and then run `resampling-course merge`.")
 
 
-def merge(out: Path, sheets: list[Path], replace: bool, have_moved: bool) -> None:
+def merge(out: Path, sheets: list[Path], replace: bool, have_moved: bool | None) -> None:
     not_graded = ValueError(f"{out} isn't the --out folder of a `grade` that has run to its end.")
     folder = Folder(out)
     if not folder.is_begun:
@@ -72,9 +73,7 @@ def merge(out: Path, sheets: list[Path], replace: bool, have_moved: bool) -> Non
     with folder.held() as book:
         if not book.people:
             raise not_graded
-        follow_moves(book, sheets, out, have_moved)
-        before = copy.deepcopy(book)
-        n_merged = merge_sheets(book, sheets, out, replace)
+        n_merged, before = merge_sheets(book, sheets, out, replace, have_moved)
         folder.renew(book, reports(book), {})
     say(f"Merged {n_merged} mark(s), and renewed the reports.")
     _say_lists(changes(before, book, out))

@@ -113,6 +113,13 @@ class Entry:
     def is_adjustment(self) -> bool:
         return not self.pseudonym
 
+    def repeats(self, other: "Entry") -> bool:
+        """Whether they give the same for the same problem, in any sheet and for any notebook."""
+        return all(
+            getattr(self, part) == getattr(other, part)
+            for part in ("exercise", "problem", "points", "is_percentage")
+        )
+
     @property
     def amount(self) -> str:
         if self.points is None:

@@ -1,5 +1,6 @@
 """Marks coming back from sheets. Merging a sheet replaces all that the same sheet gave before."""
 
+import copy
 import itertools
 import re
 import unicodedata
@@ -17,7 +18,7 @@ from resampling_course.grading.gradebook import (
     Row,
     Subject,
 )
-from resampling_course.grading.sheet_names import sheet_name, sheet_path
+from resampling_course.grading.sheet_names import earlier_name, rename, sheet_name, sheet_path
 from resampling_course.grading.sheets import WORKBOOKS, as_text, read_sheet, to_number
 
 NEEDED = ("student", "exercise", "problem", "points")
@@ -32,27 +33,21 @@ class Line:
     person: Person
     entry: Entry
     place: str
+    is_by_name: bool = False  # a pseudonym would have said which notebook
 
 
-def merge_sheets(book: Gradebook, paths: list[Path], out: Path, overrule: bool) -> int:
-    """Put the sheets' rows in the gradebook, which is spoilt if this raises. Gives their number."""
+def merge_sheets(
+    book: Gradebook, paths: list[Path], out: Path, overrule: bool, have_moved: bool | None
+) -> tuple[int, Gradebook]:
+    """Put the sheets' rows in the gradebook, which is spoilt if this raises.
+
+    Gives the number of marks, and a copy of the gradebook from before they went in.
+    """
     sheets = {sheet_name(path, out): path for path in paths}
-    lines = []
-    faults = []
-    for sheet, path in sheets.items():
-        for number, cells in _filled_lines(path):
-            place = f"{path}, row {number}"
-            try:
-                person, rows = _student(book, cells)
-                place += f" ({person.name})"
-                entry = _entry(sheet, rows, cells)
-            except ValueError as error:
-                faults.append(f"{place}: {error}")
-                continue
-            if cells["student"] not in person.versions:
-                entry = _as_first_merged(person, entry)
-            if entry.points is not None or not entry.is_adjustment:
-                lines.append(Line(person, entry, place))
+    lines, faults = _read(book, sheets)
+    _follow_moves(book, sheets, lines, out, have_moved)
+    before = copy.deepcopy(book)
+    lines = [_as_first_merged(line) if line.is_by_name else line for line in lines]
     for person in book.everyone:
         person.entries = [entry for entry in person.entries if entry.sheet not in sheets]
     groups: dict[tuple[int, Subject], list[Line]] = defaultdict(list)
@@ -79,7 +74,46 @@ def merge_sheets(book: Gradebook, paths: list[Path], out: Path, overrule: bool) 
     for line in lines:
         line.person.entries.append(line.entry)
     book.apply_entries()
-    return len(lines)
+    return sum(line.entry.points is not None for line in lines), before
+
+
+def _read(book: Gradebook, sheets: dict[str, Path]) -> tuple[list[Line], list[str]]:
+    """The good lines, and what is wrong with the others."""
+    lines = []
+    faults = []
+    for sheet, path in sheets.items():
+        for number, cells in _filled_lines(path):
+            place = f"{path}, row {number}"
+            try:
+                person, rows = _student(book, cells)
+                place += f" ({person.name})"
+                entry = _entry(sheet, rows, cells)
+            except ValueError as error:
+                faults.append(f"{place}: {error}")
+                continue
+            if entry.points is not None or not entry.is_adjustment:
+                lines.append(Line(person, entry, place, cells["student"] not in person.versions))
+    return lines, faults
+
+
+def _follow_moves(
+    book: Gradebook, sheets: dict[str, Path], lines: list[Line], out: Path, have_moved: bool | None
+) -> None:
+    for name, path in sheets.items():
+        known = {entry.sheet for person in book.everyone for entry in person.entries}
+        if name in known or have_moved is False:
+            continue
+        rows = [(line.person, line.entry) for line in lines if line.entry.sheet == name]
+        old = earlier_name(name, rows, known - sheets.keys(), out)
+        if old and not have_moved:
+            raise ValueError(
+                f"Nothing was merged. Is {path} a version of the sheet {Path(old).name} that was "
+                f"merged before (as {old}, from {out})? If so, add --moved, and it takes that "
+                "one's place. If not, add --new: that one's marks stay, and any lapsed mark that "
+                "this one repeats is given for the new work."
+            )
+        if old:
+            rename(book, old, name)
 
 
 def _overrule(person: Person, subject: Subject, new: list[Entry]) -> None:
@@ -95,12 +129,12 @@ def _overrule(person: Person, subject: Subject, new: list[Entry]) -> None:
             person.entries.append(replace(entry, comment=entry.comment * entry.is_adjustment))
 
 
-def _as_first_merged(person: Person, entry: Entry) -> Entry:
+def _as_first_merged(line: Line) -> Line:
     """A row that was left in its sheet is still about the notebook that it was written for."""
-    for old in person.entries:
-        if replace(old, pseudonym=entry.pseudonym, comment=entry.comment) == entry:
-            return replace(entry, pseudonym=old.pseudonym)
-    return entry
+    for old in line.person.entries:
+        if old.sheet == line.entry.sheet and old.repeats(line.entry):
+            return replace(line, entry=replace(line.entry, pseudonym=old.pseudonym))
+    return line
 
 
 def _conflicts(lines: list[Line]) -> Iterator[str]:
@@ -124,7 +158,8 @@ def _conflicts(lines: list[Line]) -> Iterator[str]:
         if by_sheet[line.entry.sheet] != by_sheet[first.entry.sheet]:
             yield (
                 f"{line.place}: it adjusts by {line.entry.amount}, and {first.place} by "
-                f"{first.entry.amount}. If both count, put them in one sheet."
+                f"{first.entry.amount}, or with another comment. If both count, put them in one "
+                "sheet."
             )
 
 
@@ -169,6 +204,10 @@ def _student(book: Gradebook, cells: Cells) -> tuple[Person, list[Row]]:
 
 def _entry(sheet: str, rows: list[Row], cells: Cells) -> Entry:
     comment = cells.get("comment", "")
+    if re.fullmatch(r"[-+]?\d+", cells["points"]) and re.fullmatch(r"\d+ ?%?", comment):
+        raise ValueError(
+            f"its comment is only {comment}. If that follows a decimal comma, use a decimal point."
+        )
     row = _set(rows, cells["exercise"]) if cells["exercise"] else None
     problem = cells["problem"]
     is_own_problem = row and any(mark.problem == problem for mark in row.marks)
@@ -186,6 +225,11 @@ def _entry(sheet: str, rows: list[Row], cells: Cells) -> Entry:
             raise ValueError(f"{problem!r} doesn't name one problem. There are: {choices}.")
         problem = marks[0].problem
     points = _points(cells["points"], sum(mark.points for mark in marks))
+    if problem == WHOLE_SET and 0 < (points or 0) <= 1 and sheet.lower().endswith(WORKBOOKS):
+        raise ValueError(
+            f"a workbook stores {points:.0%} as {points:g}, and a set's mark is in points. If "
+            "points are meant, save the sheet as CSV."
+        )
     return Entry(sheet, row.pseudonym, row.exercise, problem, points, comment)
 
 
@@ -199,7 +243,7 @@ def _set(rows: list[Row], cell: str) -> Row:
 
 def _points(cell: str, most: float) -> float | None:
     points = to_number(cell)
-    if cell and (points is None or not 0 <= points <= most):
+    if cell and (points is None or cell.startswith("+") or not 0 <= points <= most):
         raise ValueError(
             f"the points must be a number from 0 to {most:g}, not {cell!r}. "
             f"To add or take off points, write {ADJUSTMENT} as the problem."

@@ -46,7 +46,7 @@ def to_attend_to(book: Gradebook) -> Lists:
             for entry in person.entries
             if entry.is_adjustment and person.stands(entry)
         ],
-        "Marks by hand that lapsed when the work changed or went (to renew one, use a new sheet)": [
+        "Marks by hand that lapsed when the work changed or went (a --new sheet can renew one)": [
             _describe(person, entry)
             for person in book.everyone
             for entry in person.entries
@@ -81,7 +81,13 @@ def changes(before: Gradebook, after: Gradebook, out: Path) -> Lists:
     """Between two states of the same class."""
     withdrawn = []
     upheld = []
+    too_late = []
     for old, new in zip(before.everyone, after.everyone, strict=True):
+        too_late += [
+            _describe(new, entry)
+            for entry in new.entries
+            if not new.stands(entry) and not any(map(entry.repeats, old.entries))
+        ]
         for entry in old.entries:
             rest = [e for e in new.entries_on(old.subject(entry)) if e.points is not None]
             given = [e.sheet for e in _on_the_same_problem(new, entry) if e.points is not None]
@@ -91,17 +97,19 @@ def changes(before: Gradebook, after: Gradebook, out: Path) -> Lists:
                 withdrawn.append(_describe(old, entry))
             elif rest[0] in old.entries:
                 upheld.append(f"{_describe(old, rest[0])}, in {sheet_path(rest[0].sheet, out)}")
-    totals = [
-        (new.name, _total(old, before), _total(new, after))
-        for old, new in zip(before.people, after.people, strict=True)
-    ]
     return {
         "Withdrawn, since the sheet no longer gives them": withdrawn,
         "Not withdrawn, since another sheet gives them too": upheld,
-        "Totals that changed": [
-            f"{name}: {old} -> {new}" for name, old, new in totals if old != new
-        ],
+        "Of no effect, since the work that they mark has been replaced": too_late,
+        **changed_totals(before, after),
     }
+
+
+def changed_totals(before: Gradebook, after: Gradebook) -> Lists:
+    old = {person.name: _total(person, before) for person in before.people}
+    new = {person.name: _total(person, after) for person in after.people}
+    changed = [name for name in new if name in old and old[name] != new[name]]
+    return {"Totals that changed": [f"{name}: {old[name]} -> {new[name]}" for name in changed]}
 
 
 def _on_the_same_problem(person: Person, entry: Entry) -> list[Entry]:

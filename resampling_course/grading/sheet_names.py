@@ -1,10 +1,11 @@
 """Which sheet is which. A sheet is known by its path, and the user says when that has changed."""
 
 import os
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from resampling_course.grading.gradebook import Gradebook
+from resampling_course.grading.gradebook import Entry, Gradebook, Person
 
 
 def sheet_name(path: Path, out: Path) -> str:
@@ -18,28 +19,40 @@ def sheet_path(name: str, out: Path) -> str:
     return os.path.normpath(out / name)
 
 
-def follow_moves(book: Gradebook, paths: list[Path], out: Path, have_moved: bool) -> None:
-    """A sheet that was taken for a new one could never withdraw the marks that it gave before."""
-    names = [sheet_name(path, out) for path in paths]
-    known = {entry.sheet for person in book.everyone for entry in person.entries}
-    for path, name in zip(paths, names, strict=True):
-        candidates = [
-            old for old in sorted(known - set(names)) if _may_have_been(path, old, out.resolve())
+def earlier_name(
+    name: str, rows: list[tuple[Person, Entry]], known: set[str], out: Path
+) -> str | None:
+    """The known sheet that a new one may be, under another name or in another place.
+
+    If it were taken for new, it could never withdraw its marks, and would renew those that lapsed.
+    """
+    shared: Counter[str] = Counter()
+    renewed = set()
+    for person, entry in rows:
+        for old in person.entries:
+            if entry.repeats(old):
+                shared[old.sheet] += 1
+                if person.subject(old) != person.subject(entry) and not person.stands(old):
+                    renewed.add(old.sheet)
+    path = Path(sheet_path(name, out.resolve()))
+    candidates = [
+        old
+        for old in sorted(known)
+        if old in renewed
+        or (shared[old] and not Path(sheet_path(old, out.resolve())).exists())
+        or _may_have_been(path, old, out.resolve())
+    ]
+    folders = set(name.split("/"))
+    return max(
+        candidates, key=lambda old: (shared[old], len(folders & set(old.split("/")))), default=None
+    )
+
+
+def rename(book: Gradebook, old: str, new: str) -> None:
+    for person in book.everyone:
+        person.entries = [
+            replace(entry, sheet=new) if entry.sheet == old else entry for entry in person.entries
         ]
-        if name in known or not candidates:
-            continue
-        old = max(candidates, key=lambda old: len(set(old.split("/")) & set(name.split("/"))))
-        if not have_moved:
-            raise ValueError(
-                f"Nothing was merged. Is {path} the sheet that was merged as "
-                f"{sheet_path(old, out)}? If so, add --moved. If not, give it another name."
-            )
-        known.remove(old)
-        for person in book.everyone:
-            person.entries = [
-                replace(entry, sheet=name) if entry.sheet == old else entry
-                for entry in person.entries
-            ]
 
 
 def _may_have_been(path: Path, old: str, out: Path) -> bool:

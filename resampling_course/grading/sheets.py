@@ -25,12 +25,18 @@ def read_sheet(path: Path) -> tuple[list[list[str]], str]:
     if path.suffix.lower() not in WORKBOOKS:
         return read_rows(path)
     try:
-        table = pd.read_excel(path, engine="calamine", header=None, dtype=str, na_filter=False)
+        tabs = pd.read_excel(path, None, engine="calamine", header=None, dtype=str, na_filter=False)
     except Exception as error:  # each format has errors of its own
         raise ValueError(
             f"{path} can't be read as a table ({error}). Save it as 'CSV UTF-8'."
         ) from None
-    return table.to_numpy().tolist(), ","
+    filled = {name: table for name, table in tabs.items() if not table.empty}
+    if len(filled) > 1:
+        raise ValueError(
+            f"{path} has {len(filled)} tabs with entries: {', '.join(map(str, filled))}. Put its "
+            "rows in one tab and delete the others, or save each tab as a CSV file."
+        )
+    return [line for table in filled.values() for line in table.to_numpy().tolist()], ","
 
 
 def csv_bytes(

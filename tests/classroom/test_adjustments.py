@@ -143,7 +143,10 @@ def test_a_mark_stands_while_the_work_that_it_judged_is_the_same(week, capsys):
     assert table(week.out / "grades.csv")[0]["score"] == "8"  # 7, and the written answer's 1
     assert week.merge(*lines, options=["--replace"]) == 0
     assert table(week.out / "grades.csv")[0]["score"] == "8"
-    assert week.merge(lines[1], sheet="renewed.csv") == 0
+    assert week.merge(*lines, sheet="saved again.csv") == 1
+    assert week.merge(*lines, sheet="saved again.csv", options=["--moved"]) == 0
+    assert table(week.out / "grades.csv")[0]["score"] == "8"
+    assert week.merge(lines[1], sheet="renewed.csv", options=["--new"]) == 0
     assert "Withdrawn" not in capsys.readouterr().out
     assert table(week.out / "grades.csv")[0]["score"] == "6"
 
@@ -176,6 +179,25 @@ def test_a_sheet_that_moved_alone_is_asked_about(week, capsys):
     assert "add --moved" in capsys.readouterr().err
     assert week.merge(penalty, sheet="done/late.csv", options=["--moved"]) == 0
     assert week.grades["Bob"] == "26"
+
+
+@pytest.mark.parametrize(("answer", "expected"), [("--moved", "32"), ("--new", "28")])
+def test_a_renamed_sheet_is_asked_about(week, answer, expected):
+    assert week.merge("Bob,,adjustment,-2", "Ann,,adjustment,-2") == 0
+    (week.folder / "late.csv").unlink()
+    assert week.merge("Bob,,adjustment,-2", sheet="week 1.csv") == 1
+    assert week.merge("Bob,,adjustment,-2", sheet="week 1.csv", options=[answer]) == 0
+    assert (week.grades["Ann"], week.grades["Bob"]) == (expected, "26")
+
+
+def test_a_correction_that_comes_too_late_is_named(week, capsys):
+    sheet = [row for row in table(week.out / "marks.csv") if row["exercise"] == "30_spread"]
+    assert week.merge(*(f"{row['student']},30,why,1" for row in sheet)) == 0
+    week.grade({file_of("Ann"): answered(week.first, why="By chance.")})
+    assert "Ann: 17 of 18 (grade 30.22) -> no total" in capsys.readouterr().out
+    assert week.merge("Ann,30,why,2", sheet="second.csv") == 0
+    assert week.merge(*(f"{row['student']},30,why,0.5" for row in sheet)) == 0
+    assert "has been replaced:\n  Ann, 30_spread, why: 0.5\n" in capsys.readouterr().out
 
 
 def test_a_sheet_beside_a_copy_of_the_folder_is_asked_about(week, tmp_path):
@@ -221,6 +243,8 @@ def test_a_copy_of_a_sheet_never_doubles_a_penalty(week, capsys):
         (["Bob,32,adjustment,-1"], "no set '32'"),
         (["Bob,,,3"], "names no set"),
         (["Bob,30,,-2"], "write adjustment"),
+        (["Bob,30,,+2,A bonus."], "write adjustment"),
+        (["Bob,,adjustment,-1,5"], "decimal comma"),
         (["Bob,30,,11"], "from 0 to 10"),
         (["Bob,,adjustment,-1"] * 2, "repeats"),
     ],
@@ -246,3 +270,18 @@ def test_a_workbooks_percentage_is_not_taken_for_points(week, capsys):
     book.save(sheet)
     assert merge(week.out, sheet) == 0
     assert week.grades["Bob"] == "22"
+
+
+@pytest.mark.parametrize(
+    ("tabs", "words"),
+    [([["Bob", 30, "why", 1], ["Ann", 30, "why", 2]], "2 tabs"), ([["Bob", 30, "", 0.5]], "50%")],
+)
+def test_a_workbook_that_could_be_misread_is_refused(week, capsys, tabs, words):
+    book = openpyxl.Workbook()  # its first tab stays empty
+    for line in tabs:
+        tab = book.create_sheet()
+        tab.append(["student", "exercise", "problem", "points"])
+        tab.append(line)
+    book.save(sheet := week.folder / "late.xlsx")
+    assert merge(week.out, sheet) == 1
+    assert words in capsys.readouterr().err
