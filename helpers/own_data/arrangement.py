@@ -63,7 +63,7 @@ def doubt_about_tallies(request: Request) -> Question | None:
     if not request.design.endswith("groups") or not all(are_counts(tallies[x]) for x in names):
         return None
     factors = _margins(request.table.drop(columns=names))
-    if not set(factors) - {request.group} or tallies.isna().any(axis=None):
+    if not factors or tallies.isna().any(axis=None):
         return None
     if request.table[factors].nunique().max() > MOST_CATEGORIES:
         return None
@@ -119,7 +119,10 @@ def _typed_once(request: Request) -> list[Any]:
     for name in table.columns[is_filled.iloc[0] & (is_filled[has_outcome].mean() < 0.7)]:
         entries = table[name].dropna()
         heads_gap = ~is_filled[name].shift(-1, fill_value=True)[is_filled[name]]
-        if len(entries) < 2 or heads_gap.mean() < 0.7 or (entries == entries.shift()).any():
+        if entries.nunique() < 2 or heads_gap.mean() < 0.7:
+            continue
+        # An entry is typed again only for a new patient, which another column must show.
+        if (entries == entries.shift()).any() and not _changes_at(table, is_filled[name]):
             continue
         is_text = entries.dtype.kind == "O" and name not in outcomes
         is_needed = name in labels or (is_text and name in request.predictors)
@@ -127,6 +130,11 @@ def _typed_once(request: Request) -> list[Any]:
         matters |= is_needed
         found += [is_filled[name]] * (is_needed or is_text)
     return [name for name in table if matters and any(map(is_filled[name].equals, found))]
+
+
+def _changes_at(table: pd.DataFrame, rows: "pd.Series[bool]") -> bool:
+    codes = (pd.factorize(column)[0] for _, column in table.items())
+    return any(np.array_equal(np.diff(each, prepend=-2) != 0, rows) for each in codes)
 
 
 def _are_ids(entries: "pd.Series[Any]", is_first_column: bool) -> bool:

@@ -13,6 +13,7 @@ from helpers.own_data.request import Request
 from helpers.own_data.wording import label
 
 USUAL_CODE = re.compile(r"-[1789]|-?(9{2,}|9+[5-8]|8{2,}|7{2,}|6{3,})(\.9+)?|9(\.9+)?")
+FAR = 6  # SDs, as judged from the quartiles
 WILD = 15  # times the range of the others; a lone value so far out may be in other units
 
 
@@ -20,7 +21,7 @@ def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
     name = column.name
     labels = request.labels.get(name, {})
     counts = column.value_counts().sort_index()
-    codes = _unsettled(request, name, _doubtful(counts, labels))
+    codes = _unsettled(request, name, sorted({*_doubtful(counts, labels), *_far_out(column)}))
     if not codes:
         return
     rest = counts.index.difference(codes)
@@ -100,6 +101,30 @@ def _doubtful(counts: "pd.Series[int]", labels: Mapping[Any, str]) -> list[float
     return sorted({*named, *values[~is_rest].tolist()})
 
 
+def _far_out(column: "pd.Series[Any]") -> list[float]:
+    """A few values that a wide gap parts from the rest, and that skewness doesn't explain."""
+    values = column.dropna().to_numpy(float)
+    quartiles = np.quantile(values, [0.25, 0.5, 0.75]) if len(values) >= 20 else np.zeros(3)
+    low, middle, high = quartiles
+    if low == high:
+        return []
+    reach = FAR / 1.349
+    bottom = middle - reach * (high - low)
+    top = middle + reach * (high - low)
+    if low >= 0:  # on a logarithmic scale too, where laboratory values still have a long upper tail
+        shift = 0 if low else high
+        factor = ((high + shift) / (low + shift)) ** reach
+        top = max(top, (middle + shift) * factor**1.5 - shift)
+        bottom = max(bottom, (middle + shift) / factor - shift)
+    rest = values[(values >= bottom) & (values <= top)]
+    far = []
+    for side in (values[values < bottom], values[values > top]):
+        gaps = np.maximum(side - rest.max(), rest.min() - side)
+        if 0 < len(side) <= len(values) / 10 and gaps.min() > np.ptp(rest) / 3:
+            far += side.tolist()
+    return far
+
+
 def _stands_apart(
     value: float, times: int, rest: "pd.Series[int]", is_usual: bool, labels: Mapping[Any, str]
 ) -> bool:
@@ -108,15 +133,14 @@ def _stands_apart(
     if value in labels and not is_usual:  # unless it is one of the two ends of a scale
         is_end = min(labels) <= low and max(labels) >= high and gap <= max(high - low, 1) * 2
         return bool(gap > 0 and not is_end)
-    step = np.median(np.diff(rest.index))
     if not is_usual:
         ranges = 1 if times > 1 or value == 0 else WILD
-        is_far_zero = value == 0 and gap > max(10 * step, (high - low) / 2) and len(rest) > 10
-        return bool(is_far_zero or (gap > ranges * (high - low) and len(rest) > 4))
+        return bool(gap > ranges * (high - low) and len(rest) > 4)
     if abs(value) > 990:
         return bool(gap > 0 or times > max(2, rest.max()))
     if value < 0 <= low:
         return bool(gap > 1 or (times > 1 and len(rest) > 4) or len(rest) == 2)
+    step = np.median(np.diff(rest.index))
     if value in labels or (times > 1 and gap > 0.1 * (high - low)):
         return bool(gap > 1.5 * step or (gap > 0 and times > rest.max() and len(rest) > 20))
     return bool(

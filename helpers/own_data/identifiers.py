@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from helpers.own_data.questions import Question
+from helpers.own_data.questions import Question, compact, listed
+from helpers.own_data.reading.table import as_list
 from helpers.own_data.request import Request
 
 CODE = re.compile(r"[^\W\d_]{1,10}[\W_]{0,2}\d[\w./-]*|\d{6,}|\d+[-/_]\d+")  # P001, rat 7, 02-114
@@ -30,6 +31,9 @@ def doubt_about_repeats(request: Request) -> Question | None:
         return None
     name = max(found, key=lambda name: found[name][::-1])
     ids = table[name].dropna()
+    is_copy = table.duplicated()
+    if table.loc[~is_copy, name].dropna().is_unique and len(table.columns) > 2:
+        return _about_copies(request, table.index[is_copy].tolist(), name)
     example = str(ids[ids.duplicated()].iloc[0]).removesuffix(".0")
     problem = (
         f"Column {name!r} looks like an identifier, and it repeats: {len(ids):,} rows hold "
@@ -52,6 +56,17 @@ def doubt_about_repeats(request: Request) -> Question | None:
         problem += f" They don't, if the numbers start again in each {request.strata}."
     separate = {"treat every row as a separate case": {"independent": True}}
     return Question(problem, _ways_to_join(request, table, name) | as_strata | separate)
+
+
+def _about_copies(request: Request, rows: list[Any], name: Any) -> Question:
+    problem = f"Some rows are exact copies of earlier ones, even in {name!r}: {listed(rows)}."
+    keep: dict[str, dict[str, Any]] = {"keep them as separate cases": {"independent": True}}
+    reading = request.reading
+    if reading is None or reading.keys() & {"blocks", "counts", "weights"}:
+        return Question(f"{problem} If they were entered twice, delete them.", keep)
+    skipped = compact([*as_list(reading.get("skip_rows", ())), *rows])
+    leave_out = {"leave out the copies": {"reading": reading | {"skip_rows": skipped}}}
+    return Question(problem, leave_out | keep)
 
 
 def caution_about_centres(request: Request) -> list[str]:

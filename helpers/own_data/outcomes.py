@@ -18,7 +18,7 @@ KINDS = ("measurement", "score", "yes/no")
 NO_AND_YES: list[set[Any]] = [{0, 1}, {"no", "yes"}, {"n", "y"}, {"false", "true"}]
 YES = (1, "yes", "y", "true")
 NO = (0, "no", "n", "false")
-FEWEST_STEPS = 4  # of a labelled scale; three labels are as often categories with no order
+TIME = r"(\d+ days?,? )?\d+:\d\d(:[\d.]+)?"
 ENOUGH_ROWS = 10  # for few distinct values to be a sign of anything
 
 
@@ -97,10 +97,11 @@ def _unlabel(study: Study, name: Any) -> None:
     steps = listed(
         f"{label(codes[word])} = {word}" for word in sorted(words, key=codes.__getitem__)
     )
-    if request.kind is None and len(words) < FEWEST_STEPS:
+    if request.kind is None:
         raise Question(
-            f"Column {name!r} is coded {steps}. Is that a score, whose steps are in order? If "
-            "not, it has no mean: recode it as yes and no.",
+            f"Column {name!r} is coded {steps}. Is that a score, whose steps are in order? If a "
+            "code is no step, name it under `missing`. If there is no order, there is no mean: "
+            "recode it as yes and no.",
             {"take it as a score": {"kind": "score"}},
         )
     study.run(f"rows[{name!r}] = rows[{name!r}].map({codes!r}).astype(float)")
@@ -112,6 +113,12 @@ def _refuse_text(study: Study, name: Any, values: "pd.Series[Any]") -> None:
     bad = values[pd.to_numeric(values.astype(object), errors="coerce").isna()]
     if bad.empty:
         return
+    if bad.astype(str).str.fullmatch(TIME).all():
+        raise ValueError(
+            f"Column {name!r} holds times, such as {bad.iloc[0]}, which may be durations or times "
+            "of day. Add a column of minutes: in a spreadsheet, that is the time multiplied by "
+            "1440, formatted as a number."
+        )
     words = [value for value in distinct(bad) if is_name(str(value))]
     problem = f"Column {name!r} needs numbers, but it holds {with_rows(bad)}."
     if 2 * len(bad) > len(values):

@@ -20,6 +20,14 @@ def select(study: Study, outcomes: Sequence[Any] = (), numbers: Sequence[Any] = 
         if name not in [*outcomes, *numbers]:
             _as_labels(study, name)
             _merge_cases(study, [name])
+    clusters = (
+        None if request.cluster is None or request.columns else request.table[request.cluster]
+    )
+    if clusters is not None and clusters.dropna().is_unique:
+        study.cautions.append(
+            f"No value of {request.cluster!r} repeats, so `cluster` joins no rows. If ids such as "
+            "101L and 101R are one patient, add a column that holds only the patient's number."
+        )
     _merge_cases(study, outcomes)
     read_ticks(study, outcomes)
     if outcomes:

@@ -41,7 +41,7 @@ def confirmation(study: Study) -> str:
     left_out = listed(study.exclusions) or "nothing"
     return (
         f"<b>To be analysed: {html.escape(cases)}.</b>{_table(pd.DataFrame(rows).T)}"
-        f"<b>Left out:</b> {html.escape(left_out)}."
+        f"<b>Left out:</b> {html.escape(left_out)}. {html.escape(' '.join(study.methods))}"
     )
 
 

@@ -18,6 +18,7 @@ from helpers.own_data.reading.vocabulary import (
 FEWEST_IDS = 6  # different values, if some repeat. With fewer, they are taken for groups.
 MOST_REPEATS = 3  # of a label that is rare
 MOST_ODD = 24  # cells; what is commoner than this is part of the pattern
+MOST_FINER = 6  # a mean and an SD for each of three groups
 DIGITS_ALIKE = str.maketrans("123456789", "0" * 9)
 
 
@@ -28,8 +29,8 @@ class Pattern:
         holds: "ids", "measurements", "groups" or "names".
         is_usual: An id of the usual form, a name, or a group's label that is common.
         is_misfit: A word among numbers, or among numbered ids.
-        is_rare: A label that is rare among groups, a name that repeats, or a number with far
-            too many decimals.
+        is_rare: A label that is rare among groups, a name that repeats, or a number with more
+            decimals than the others.
         is_summary: A label such as "Mean".
         may_be_summary: A label such as "N" or "Max".
     """
@@ -68,7 +69,10 @@ class Pattern:
             return
         for decimals in range(4):
             if np.mean(values == values.round(decimals)) >= 0.7:
-                is_finer = is_number & (np.abs(numbers - numbers.round(decimals + 2)) > 1e-9)
+                is_finer = np.abs(numbers - numbers.round(decimals)) > 1e-9
+                # A digit or two more is common among cases, unless it is in a few last rows.
+                if is_finer.sum() > MOST_FINER or not is_finer[is_number][-2:].any():
+                    is_finer = np.abs(numbers - numbers.round(decimals + 2)) > 1e-9
                 self.is_rare = is_finer & (is_finer.sum() <= MOST_ODD)
                 break
 
@@ -77,7 +81,9 @@ class Pattern:
         sample = sample_of(column.cells[column.is_word])
         are_distinct = len(self._labels) == len(self.codes)
         n_ids = sum(not _is_not_an_id(cell) and not MEASUREMENT.fullmatch(cell) for cell in sample)
-        if 2 * n_ids > max(4, len(sample)) and (are_distinct or len(self._labels) >= FEWEST_IDS):
+        # Letters that repeat, such as Y and N, are no ids.
+        are_many = len(self._labels) >= FEWEST_IDS and any("0" in form for form in self._forms)
+        if 2 * n_ids > max(4, len(sample)) and (are_distinct or are_many):
             self.holds = "ids"
             self.is_misfit = self._odd_ones([*filter(_is_not_an_id, self._forms)])
             self.is_misfit |= self.may_be_summary

@@ -31,6 +31,7 @@ PERHAPS_SUMMARIES = frozenset(
 UNKNOWN = re.compile(
     r"[-–—?x*]+|n\.? ?[adkr]\.?|lost.*|missing|unk(nown)?|refused|declined|withdr[ae]wn?"
     r"|(not|no|don.?t|do not|can.?t) (know|done|answer|appl|avail|record|measur|assess|sure|say).*"
+    r"|((did|does) ?n.?t (use|apply|answer|say)|prefer not|no opinion|not relevant)\b.*"
     r"|unsure|pending|fehlt|unbekannt|inconnu|manquant|desconocido|perdido",
     re.IGNORECASE,
 )

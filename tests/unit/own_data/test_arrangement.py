@@ -155,6 +155,7 @@ def test_counts_under_a_label_that_is_typed_once(answered):
     [
         ({"mRS": range(5), "a": [9, 21, 14, 6, 3], "b": [4, 12, 18, 11, 8]}, {"columns": [*"ab"]}),
         ({"died": ["yes", "no"], "a": [42, 58], "b": [55, 45]}, {"columns": [*"ab"]}),
+        ({"arm": [*"ab"], "y": [12, 25], "no": [88, 75]}, {"outcome": "y", "group": "arm"}),
         (
             {"site": [*"AABBCC"], "arm": [*"ab"] * 3, "y": [3, 8, 5, 11, 2, 6], "of": [40] * 6},
             {"outcome": "y", "group": "arm"},
@@ -191,3 +192,31 @@ def test_a_category_that_means_unknown(tidy, answered):
 def test_zeros_far_below_the_rest(tidy, answered):
     tidy["sbp"] = np.r_[0, 0, np.linspace(69, 147, 58).round()]
     assert_same(answered(tidy, "count 0 as missing", **BY_ARM), answered(tidy[2:], **BY_ARM))
+
+
+@pytest.mark.parametrize("slips", [[14], [-130, -128], [-0.3, 645.7]])
+def test_slips_far_from_a_compact_sample(tidy, answered, slips):
+    tidy.loc[60 - len(slips) :, "sbp"] = slips
+    found = answered(tidy, f"count {' and '.join(map(str, slips))} as missing", **BY_ARM)
+    assert_same(found, answered(tidy[: -len(slips)], **BY_ARM))
+
+
+def test_an_arm_typed_only_at_each_patients_first_visit(tidy, answered):
+    visits = tidy.assign(id=tidy.index // 3, arm=tidy.arm[tidy.index // 3].array)
+    once = visits.assign(arm=visits.arm.mask(visits.id.duplicated()))
+    roles = BY_ARM | {"cluster": "id"}
+    assert_same(answered(once, "copy each entry down", **roles), answered(visits, **roles))
+
+
+def test_rows_that_were_pasted_twice(tidy, answered):
+    twice = pd.concat([tidy, tidy[4:7]])
+    assert_same(answered(twice, "leave out the copies", **BY_ARM), answered(tidy, **BY_ARM))
+
+
+def test_clusters_that_join_no_rows(tidy, answered):
+    assert "joins no rows" in answered(tidy, cluster="id", **BY_ARM).cautions[0]
+
+
+def test_times_are_refused_with_a_remedy(tidy, answered):
+    with pytest.raises(ValueError, match="column of minutes"):
+        answered(tidy.assign(sbp=[f"01:{n:02}:00" for n in range(60)]), **BY_ARM)

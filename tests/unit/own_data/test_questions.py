@@ -66,7 +66,8 @@ def test_three_codes_are_not_averaged_unasked():
 
 
 def test_a_labelled_scale_keeps_its_numbers():
-    found = hp.analyse(FILES / "likert.sav", "one sample", outcome="q")
+    (as_score,) = asked("likert.sav", "one sample", outcome="q").choices.values()
+    found = hp.analyse(FILES / "likert.sav", "one sample", outcome="q", **as_score)
     codes = hp.read_table(FILES / "likert.sav", value_labels=False).q
     assert found.result.estimate == approx(codes.mean())
     assert "1 = never" in found.paragraph

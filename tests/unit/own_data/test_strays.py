@@ -133,3 +133,15 @@ def test_a_rounded_mean_with_no_id_below_each_arm(read):
     for start, arm in [(1, "drug"), (13, "placebo")]:
         rows += [[start + i, arm, i * 5 % 9] for i in range(12)] + [["", arm, 5]]
     assert doubted_rows(read, rows) == [14, 27]
+
+
+def test_means_with_one_more_decimal_than_the_data(read):
+    values = np.random.default_rng(3).normal(20, 4, (18, 2)).round(1)
+    assert doubted_rows(read, [["a", "b"], *values, values.mean(axis=0).round(2)]) == [20]
+
+
+def test_many_spellings_of_yes_are_not_ids(read):
+    answers = ["Y", "N", "y", "n", "Y", "N", "yes", "no"] * 10
+    assert (
+        len(read("x,died\n" + "\n".join(f"{i * 7 % 13},{x}" for i, x in enumerate(answers)))) == 80
+    )
