@@ -74,7 +74,7 @@ def doubt_about_tallies(request: Request) -> Question | None:
         f"The whole numbers in {listed(map(repr, names))} have one row for each "
         f"{listed(map(repr, factors))}. Do they count cases? Then their mean is of no use. Give "
         "the table a column for the group, one for the outcome and one for the number of cases, "
-        "as in the rows 'drug, died, 12' and 'drug, lived, 88'.",
+        "as in the rows 'drug, died, 12' and 'drug, lived, 88', and read it with `counts`.",
         {"treat each number as one case's outcome": {"independent": True}},
     )
 

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from helpers.own_data.questions import Question, compact, listed
-from helpers.own_data.reading.table import as_list
+from helpers.own_data.questions import Question, listed
 from helpers.own_data.request import Request
 
 CODE = re.compile(r"[^\W\d_]{1,10}[\W_]{0,2}\d[\w./-]*|\d{6,}|\d+[-/_]\d+")  # P001, rat 7, 02-114
+SIDED = re.compile(r"^([^\W\d]*\W?\d+)[\W_]?[^\W\d_]{1,5}$")  # 101L, P07-OD
 FEWEST = 6  # distinct values; a column with fewer is a factor, unless its rows are alike
 BY_CHANCE = 1e-4
 
@@ -25,10 +25,11 @@ def doubt_about_repeats(request: Request) -> Question | None:
             is_alike = are_alike(ids, used)
             restarts = request.strata is not None and _is_unique_within(ids, table[request.strata])
             groups = None if request.group is None else table[request.group][ids.index]
-            if is_alike or (_looks_numbered(ids, groups) and not restarts):
+            looks_like_ids = _looks_numbered(ids, groups) or _is_nearly_unique(ids, len(table))
+            if is_alike or (looks_like_ids and not restarts):
                 found[name] = ids.nunique(), is_alike
     if not found:
-        return None
+        return _about_sides(_unused(request, table))
     name = max(found, key=lambda name: found[name][::-1])
     ids = table[name].dropna()
     is_copy = table.duplicated()
@@ -58,15 +59,30 @@ def doubt_about_repeats(request: Request) -> Question | None:
     return Question(problem, _ways_to_join(request, table, name) | as_strata | separate)
 
 
+def _about_sides(columns: dict[Any, "pd.Series[Any]"]) -> Question | None:
+    """101L and 101R may be the eyes of one patient."""
+    for name, ids in columns.items():
+        if ids.dtype.kind != "O" or not all(SIDED.fullmatch(str(x)) for x in ids[:FEWEST]):
+            continue
+        stems = ids.astype(str).str.extract(SIDED)[0].dropna()
+        shared = stems[stems.duplicated(keep=False)]
+        if stems.nunique() >= FEWEST and ids[shared.index].nunique() > shared.nunique():
+            examples = ids[stems.index[stems == shared.iloc[0]]].unique()
+            return Question(
+                f"Column {name!r} has ids that differ only in their last letters, such as "
+                f"{listed(map(repr, examples))}. Are those rows from one patient? Then add a "
+                "column that holds only the patient's number, and name it as the cluster.",
+                {"treat every row as a separate case": {"independent": True}},
+            )
+    return None
+
+
 def _about_copies(request: Request, rows: list[Any], name: Any) -> Question:
     problem = f"Some rows are exact copies of earlier ones, even in {name!r}: {listed(rows)}."
     keep: dict[str, dict[str, Any]] = {"keep them as separate cases": {"independent": True}}
-    reading = request.reading
-    if reading is None or reading.keys() & {"blocks", "counts", "weights"}:
-        return Question(f"{problem} If they were entered twice, delete them.", keep)
-    skipped = compact([*as_list(reading.get("skip_rows", ())), *rows])
-    leave_out = {"leave out the copies": {"reading": reading | {"skip_rows": skipped}}}
-    return Question(problem, leave_out | keep)
+    if reading := request.reading_without(rows):
+        return Question(problem, {"leave out the copies": {"reading": reading}} | keep)
+    return Question(f"{problem} If they were entered twice, delete them.", keep)
 
 
 def caution_about_centres(request: Request) -> list[str]:
@@ -150,6 +166,19 @@ def _looks_numbered(ids: "pd.Series[Any]", groups: "pd.Series[Any] | None") -> b
     counts_up = np.count_nonzero(steps == 1) >= max(FEWEST - 1, 0.7 * np.count_nonzero(steps))
     is_full = len(counts) >= max(0.8 * len(ids), 0.9 * (np.ptp(ids) + 1), 2 * FEWEST)
     return bool(counts_up or is_full)
+
+
+def _is_nearly_unique(ids: "pd.Series[Any]", n_rows: int) -> bool:
+    """Names, or numbers so thinly spread that two would hardly tie by chance."""
+    if ids.nunique() < max(0.6 * n_rows, 2 * FEWEST):
+        return False
+    if ids.dtype.kind == "O":
+        return not ids.astype(str).str.contains(r"\d").any()
+    numbers = np.unique(ids.to_numpy(np.int64))
+    n_possible = 2 * stats.iqr(numbers) / np.gcd.reduce(numbers)
+    expected_ties = len(ids) ** 2 / 2 / n_possible
+    chance = stats.poisson.sf(len(ids) - len(numbers) - 1, expected_ties)
+    return bool(ids[ids.duplicated()].min() >= 10_000 and chance < 0.01)
 
 
 def _is_in_runs(labels: "pd.Series[Any]") -> bool:

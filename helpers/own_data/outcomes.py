@@ -206,7 +206,8 @@ def _settle_yes_no(study: Study, names: Sequence[Any], values: list[Any], is_sur
     is_plain = any(plain.keys() <= pair for pair in NO_AND_YES)
     columns = listed(map(repr, names))
     if request.event is None and not is_plain:
-        choices = {f"count {_quoted([value])} as the event": {"event": value} for value in values}
+        events = [int(x) if isinstance(x, float) and x.is_integer() else x for x in values]
+        choices = {f"count {_quoted([event])} as the event": {"event": event} for event in events}
         to_average = {} if is_sure else {"average the numbers": {"kind": "measurement"}}
         raise Question(
             f"{columns} holds only {_quoted(values)}. If that is yes/no, which is the event?",

@@ -8,8 +8,11 @@ import pandas as pd
 from helpers.own_data.codes import ask_about_codes, ask_about_unknowns
 from helpers.own_data.outcomes import NO, YES, distinct, read_ticks, settle_numbers, settle_outcomes
 from helpers.own_data.questions import counted, listed
+from helpers.own_data.reading.vocabulary import UNKNOWN
 from helpers.own_data.request import Study
 from helpers.own_data.wording import label
+
+INITIALS = [{"y": "yes", "n": "no"}, {"f": "female", "m": "male"}]
 
 
 def select(study: Study, outcomes: Sequence[Any] = (), numbers: Sequence[Any] = ()) -> None:
@@ -78,18 +81,23 @@ def _as_labels(study: Study, name: Any) -> None:
 
 
 def _merge_cases(study: Study, names: Sequence[Any]) -> None:
-    """Drug and drug are one label. The genotypes AA, Aa and aa are not."""
+    """Drug and drug are one label, as are Y and Yes. The genotypes AA, Aa and aa are not."""
     if not names:
         return
     counts = pd.concat([study["rows"][name] for name in names]).value_counts(sort=False)
+    texts = counts.sort_values(ascending=False, kind="stable").index
+    meaning = {text: text.casefold() for text in texts if isinstance(text, str)}
+    known = {word for word in meaning.values() if not UNKNOWN.fullmatch(word)}
+    for initials in INITIALS:
+        if known <= {*initials, *initials.values()}:
+            meaning = {text: initials.get(word, word) for text, word in meaning.items()}
     usual: dict[str, str] = {}
-    for text in counts.sort_values(ascending=False, kind="stable").index:
-        if isinstance(text, str):
-            usual.setdefault(text.casefold(), text)
+    for text in sorted(meaning, key=len, reverse=True):
+        usual.setdefault(meaning[text], text)
     merged = {
-        text: usual[text.casefold()]
+        text: usual[meaning[text]]
         for text in counts.index
-        if isinstance(text, str) and text != usual[text.casefold()]
+        if text in meaning and text != usual[meaning[text]]
     }
     asked_apart = any({old, new} <= set(study.request.levels) for old, new in merged.items())
     is_one_word = len(usual) == 1 and not usual.keys() <= {*YES, *NO, "x"}
@@ -98,4 +106,4 @@ def _merge_cases(study: Study, names: Sequence[Any]) -> None:
     for name in names:
         study.run(f"rows[{name!r}] = rows[{name!r}].astype(object).replace({merged!r})")
     changes = listed(f"{old!r} as {new!r}" for old, new in merged.items())
-    study.cautions.append(f"Labels that differ only in case were merged, reading {changes}.")
+    study.cautions.append(f"Spellings of one label were merged, reading {changes}.")

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from helpers.intervals.formulas import NAMES, uses_resamples
+from helpers.own_data.questions import compact
+from helpers.own_data.reading.table import as_list
 
 IMPORTS = """import numpy as np
 import pandas as pd
@@ -56,6 +58,13 @@ class Request:
         single = [self.outcome, self.second, self.group, self.pair, self.cluster, self.strata]
         several = [*self.columns, *self.predictors, *self.categories]
         return [name for name in single if name is not None] + several
+
+    def reading_without(self, rows: list[Any]) -> dict[str, Any] | None:
+        """The arguments that also skip these rows, if each is one row of a file."""
+        if self.reading is None or self.reading.keys() & {"blocks", "counts", "weights"}:
+            return None
+        skipped = compact([*as_list(self.reading.get("skip_rows", ())), *rows])
+        return self.reading | {"skip_rows": skipped}
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from helpers.own_data.reading.arithmetic import LONGEST_FOOTER, find_subtotals, 
 from helpers.own_data.reading.cells import Mask
 from helpers.own_data.reading.patterns import MOST_ODD, Pattern
 from helpers.own_data.reading.values import Column
+from helpers.own_data.reading.vocabulary import EXCLUDED
 
 MOST_GROUPS = 12
 MOST_APART = 4  # rows
@@ -42,6 +43,7 @@ class Strays:
         self.is_lone_text = has_word & (self.is_filled.sum(axis=0) == 1) & (len(columns) > 1)
         for panel in self._panels():
             self._examine(panel)
+        self._under_headings()
 
     def doubts(self) -> dict[int, Doubt]:
         found = {}
@@ -103,11 +105,22 @@ class Strays:
                 is_case[row] = not self._extent(row)[place]
             numbers = self.patterns[place].column.numbers
             n_tried = int(self.is_measured.sum())
+            stands_out = is_odd | (_below_only_gap(self.is_filled[place] & is_case) & ~is_known)
             for rows, reason in find_summaries(
-                numbers, is_case, is_odd, self.block, members, n_tried
+                numbers, is_case, stands_out, self.block, members, n_tried
             ):
                 self._doubt(np.isin(self.rows, rows), [place], reason)
         self._by_neighbours(panel, has_id, may_join)
+
+    def _under_headings(self) -> None:
+        """The rows under "Excluded" go with it, down to the next empty row or heading."""
+        is_heading = self.is_lone_text & self.in_doubt.any(axis=0)
+        for row in self.rows[is_heading][:MOST_ODD].tolist():
+            text = self.patterns[self.is_filled[:, row].argmax()].column.cells[row]
+            if EXCLUDED.match(text) and row < self.rows[-1]:
+                is_under = (self.rows > row) & (self.block == self.block[row + 1])
+                is_under &= np.cumsum(is_heading) == is_heading[: row + 1].sum()
+                self._doubt(is_under, list(range(len(self.names))), f"stands under {text!r}")
 
     def _repeated_labels(self, panel: list[int]) -> Mask:
         """Among names, a label is near a summary wherever it occurs, and a namesake is not."""
@@ -208,6 +221,12 @@ class Strays:
         measured = is_filled & self.is_measured
         is_split = (measured & stays).any() and (measured & ~stays).any()
         return is_filled & ~stays if is_split else is_filled
+
+
+def _below_only_gap(is_filled: Mask) -> Mask:
+    """A column's last few cells, if an empty one parts them from an unbroken run."""
+    run = np.cumsum(np.diff(is_filled, prepend=False) & is_filled) * is_filled
+    return (run == 2) & (run.max() == 2 and np.count_nonzero(run == 2) <= MOST_APART)
 
 
 def _at_the_end(mask: Mask) -> Mask:

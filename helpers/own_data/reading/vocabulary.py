@@ -35,6 +35,13 @@ UNKNOWN = re.compile(
     r"|unsure|pending|fehlt|unbekannt|inconnu|manquant|desconocido|perdido",
     re.IGNORECASE,
 )
+# How a heading, a remark or a column's name starts, if it sets cases aside.
+EXCLUDED = re.compile(
+    r"\W*(to (be )?)?(exclu[dsií]|exclus?\b|esclus|ausgeschlossen|ausschluss|uitgesloten|omit"
+    r"|ineligible|not (eligible|selected|included)|screen(ing)? fail|duplicate|test (rec|pat|ent))"
+    r"|.*\b(do not|don.?t) (use|analy[sz]e|include)\W*$",
+    re.IGNORECASE,
+)
 
 
 def words_in(text: str) -> list[str]:

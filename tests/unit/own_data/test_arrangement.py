@@ -220,3 +220,56 @@ def test_clusters_that_join_no_rows(tidy, answered):
 def test_times_are_refused_with_a_remedy(tidy, answered):
     with pytest.raises(ValueError, match="column of minutes"):
         answered(tidy.assign(sbp=[f"01:{n:02}:00" for n in range(60)]), **BY_ARM)
+
+
+@pytest.mark.parametrize(
+    ("column", "mark", "other"),
+    [
+        ("comment", "EXCLUDE - withdrew consent", None),
+        ("notes", "test record, do not use", "infection excluded by culture"),
+        ("filter_$", "Not Selected", "Selected"),
+        ("Exclude?", "yes", "no"),
+        ("excluded", 1, 0),
+    ],
+)
+def test_rows_that_the_file_marks_as_excluded(tidy, answered, column, mark, other):
+    marked = tidy.assign(**{column: [mark if row in (4, 30) else other for row in tidy.index]})
+    without = answered(marked, "leave them out", **BY_ARM)
+    assert_same(without, answered(tidy.drop([4, 30]), **BY_ARM))
+    assert_same(answered(marked, "keep them as data", **BY_ARM), answered(tidy, **BY_ARM))
+
+
+@pytest.mark.parametrize("kind", ["hospital numbers", "names"])
+@pytest.mark.parametrize("n_repeats", [1, 8])
+def test_a_few_patients_who_came_back(tidy, answered, kind, n_repeats):
+    rng = np.random.default_rng(4)
+    names = ["".join(rng.choice([*"aeiklmnors"], 7)).title() + " X" for _ in range(60)]
+    tidy["id"] = names if kind == "names" else rng.integers(10**6, 10**7, 60)
+    answered(tidy, **BY_ARM)
+    again = pd.concat([tidy, tidy[:n_repeats].assign(sbp=tidy.sbp + 3)])
+    with pytest.raises(Question, match="'id' looks like an identifier"):
+        answered(again.sample(frac=1, random_state=rng), **BY_ARM)
+
+
+def test_large_measurements_that_tie_are_no_ids(tidy, answered):
+    rng = np.random.default_rng(4)
+    more = tidy.assign(
+        platelets=1000 * rng.integers(150, 450, 60), grams=[3000, *range(3000, 4180, 20)]
+    )
+    assert_same(answered(more, **BY_ARM), answered(tidy, **BY_ARM))
+
+
+@pytest.mark.parametrize("sides", [["L", "R"], ["-OD", "-OS"]])
+def test_ids_that_differ_only_by_a_side(tidy, answered, sides):
+    eyes = tidy.assign(id=[f"{101 + row // 2}{sides[row % 2]}" for row in tidy.index])
+    with pytest.raises(Question, match=f"'101{sides[0]}' and '101{sides[1]}'"):
+        answered(eyes, **BY_ARM)
+
+
+def test_initials_beside_the_words_that_they_stand_for(tidy, answered):
+    tidy["sex"] = np.resize(["female", "male", "male"], 60)
+    mixed = tidy.copy()
+    for name in ("died", "sex"):
+        mixed.loc[mixed.index % 5 < 3, name] = mixed[name].str[0].str.upper()
+    roles = {"design": "regression", "outcome": "died", "predictors": ["sex"]}
+    assert_same(answered(mixed, **roles), answered(tidy, **roles))

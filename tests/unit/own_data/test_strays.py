@@ -145,3 +145,17 @@ def test_many_spellings_of_yes_are_not_ids(read):
     assert (
         len(read("x,died\n" + "\n".join(f"{i * 7 % 13},{x}" for i, x in enumerate(answers)))) == 80
     )
+
+
+def test_the_rows_under_a_heading_that_excludes_them(read):
+    cases = [[101 + i, "ab"[i % 2], 120 + i * 7 % 23] for i in range(26)]
+    rows = [["id", "arm", "sbp"], *cases[:20], [""] * 3, ["Excluded patients", "", ""], *cases[20:]]
+    assert doubted_rows(read, rows) == list(range(23, 30))
+
+
+def test_a_rounded_mean_below_a_gap_in_the_shorter_column(read):
+    long, short = np.random.default_rng(3).normal(25, 3, (2, 14)).round(1)
+    short = [*short[:9], "", short[:9].mean().round(1), "", "", ""]
+    with pytest.raises(Question) as asked:
+        read("a,b\n" + "\n".join(f"{a},{b}" for a, b in zip(long, short, strict=True)))
+    assert asked.value.choices["leave it out"] == {"skip_cells": [("b", 12)]}
