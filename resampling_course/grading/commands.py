@@ -16,7 +16,13 @@ from resampling_course.grading.gradebook import Gradebook, Question
 from resampling_course.grading.grader import Grader
 from resampling_course.grading.limits import Limits
 from resampling_course.grading.merging import merge_sheets
-from resampling_course.grading.notices import Lists, changed_totals, changes, to_attend_to
+from resampling_course.grading.notices import (
+    Lists,
+    changed_totals,
+    changes,
+    perhaps_garbled,
+    to_attend_to,
+)
 from resampling_course.grading.reports import reports
 from resampling_course.grading.rosters import Roster
 
@@ -76,7 +82,7 @@ def merge(out: Path, sheets: list[Path], replace: bool, have_moved: bool | None)
         n_merged, before = merge_sheets(book, sheets, out, replace, have_moved)
         folder.renew(book, reports(book), {})
     say(f"Merged {n_merged} mark(s), and renewed the reports.")
-    _say_lists(changes(before, book, out))
+    _say_lists(changes(before, book, out) | perhaps_garbled(book, sheets, out))
     _conclude(book, out)
 
 

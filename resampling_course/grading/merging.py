@@ -19,10 +19,10 @@ from resampling_course.grading.gradebook import (
     Subject,
 )
 from resampling_course.grading.sheet_names import earlier_name, rename, sheet_name, sheet_path
-from resampling_course.grading.sheets import WORKBOOKS, as_text, read_sheet, to_number
+from resampling_course.grading.sheets import as_text, read_sheet, to_number
 
 NEEDED = ("student", "exercise", "problem", "points")
-AMOUNT = re.compile(r"'?(?P<number>.*?)\s*(?:(?P<percentage>%|percent)|(?P<word>points?))?", re.S)
+AMOUNT = re.compile(r"'?(?P<number>.*?)\s*(?:(?P<percentage>%|percent)|points?)?", re.S)
 MOST_FAULTS = 20
 
 Cells = dict[str, str]
@@ -157,10 +157,13 @@ def _conflicts(lines: list[Line]) -> Iterator[str]:
     for line in lines:
         if by_sheet[line.entry.sheet] != by_sheet[first.entry.sheet]:
             yield (
-                f"{line.place}: it adjusts by {line.entry.amount}, and {first.place} by "
-                f"{first.entry.amount}, or with another comment. If both count, put them in one "
-                "sheet."
+                f"{line.place}: it adjusts by {_with_reason(line.entry)}, and {first.place} by "
+                f"{_with_reason(first.entry)}. If both count, put them in one sheet."
             )
+
+
+def _with_reason(entry: Entry) -> str:
+    return f"{entry.amount} ({entry.comment or 'with no comment'})"
 
 
 def _filled_lines(path: Path) -> Iterator[tuple[int, Cells]]:
@@ -212,7 +215,7 @@ def _entry(sheet: str, rows: list[Row], cells: Cells) -> Entry:
     problem = cells["problem"]
     is_own_problem = row and any(mark.problem == problem for mark in row.marks)
     if problem.casefold() == ADJUSTMENT and not is_own_problem:
-        points, is_percentage = _amount(cells["points"], sheet)
+        points, is_percentage = _amount(cells["points"])
         exercise = row.exercise if row else ""
         return Entry(sheet, "", exercise, ADJUSTMENT, points, comment, is_percentage)
     if row is None:
@@ -225,11 +228,6 @@ def _entry(sheet: str, rows: list[Row], cells: Cells) -> Entry:
             raise ValueError(f"{problem!r} doesn't name one problem. There are: {choices}.")
         problem = marks[0].problem
     points = _points(cells["points"], sum(mark.points for mark in marks))
-    if problem == WHOLE_SET and 0 < (points or 0) <= 1 and sheet.lower().endswith(WORKBOOKS):
-        raise ValueError(
-            f"a workbook stores {points:.0%} as {points:g}, and a set's mark is in points. If "
-            "points are meant, save the sheet as CSV."
-        )
     return Entry(sheet, row.pseudonym, row.exercise, problem, points, comment)
 
 
@@ -251,7 +249,7 @@ def _points(cell: str, most: float) -> float | None:
     return points
 
 
-def _amount(cell: str, sheet: str) -> tuple[float | None, bool]:
+def _amount(cell: str) -> tuple[float | None, bool]:
     """An adjustment's size, and whether that is a percentage."""
     if not cell:
         return None, False
@@ -259,10 +257,4 @@ def _amount(cell: str, sheet: str) -> tuple[float | None, bool]:
     number = to_number(parts["number"]) if parts else None
     if parts is None or number is None:
         raise ValueError(f"an {ADJUSTMENT} is written as -2, +1.5 or -10%, not as {cell!r}.")
-    is_bare = not (parts["percentage"] or parts["word"])
-    if is_bare and 0 < abs(number) <= 1 and sheet.lower().endswith(WORKBOOKS):
-        raise ValueError(
-            f"a workbook stores {100 * number:g}% as {number:g}, so either may be meant. "
-            f"Write '{100 * number:g} percent' or '{number:g} points', or save the sheet as CSV."
-        )
     return number, bool(parts["percentage"])

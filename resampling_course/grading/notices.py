@@ -4,8 +4,8 @@ from collections import Counter
 from pathlib import Path
 
 from resampling_course.grading.gradebook import HOLDS_SOLUTIONS, Entry, Gradebook, Person
-from resampling_course.grading.sheet_names import sheet_path
-from resampling_course.grading.sheets import from_number
+from resampling_course.grading.sheet_names import sheet_name, sheet_path
+from resampling_course.grading.sheets import from_number, western_word
 from resampling_course.grading.upload import scaled
 
 Lists = dict[str, list[str]]  # by their headings
@@ -14,6 +14,8 @@ Lists = dict[str, list[str]]  # by their headings
 def to_attend_to(book: Gradebook) -> Lists:
     """What the instructor should know before she uploads."""
     present = [person for person in book.people if not person.is_absent]
+    no_total = [person for person in present if person.total is None]
+    sets = ["", *book.sets]
     uncounted = {
         f"{row.exercise}, {mark.problem}"
         for _, row in book.rows
@@ -32,7 +34,10 @@ def to_attend_to(book: Gradebook) -> Lists:
         "Not matched to the roster, as with a group's work, so not in the upload": [
             person.name for person in present if book.roster and person.roster_line is None
         ],
-        "No total yet, since something is unmarked": [p.name for p in present if p.total is None],
+        "No total yet, since something is unmarked": [p.name for p in no_total if _handed_in(p)],
+        "No total, since none of these sets was handed in": [
+            person.name for person in no_total if not _handed_in(person)
+        ],
         "Files that are nobody's": book.unused,
         "Written questions that don't count until their marks are merged": sorted(uncounted),
         "Whole sets marked by hand, so that their problems' marks don't count": [
@@ -50,10 +55,18 @@ def to_attend_to(book: Gradebook) -> Lists:
             _describe(person, entry)
             for person in book.everyone
             for entry in person.entries
-            if not any(map(person.stands, _on_the_same_problem(person, entry)))
+            if entry.exercise in sets
+            and not any(map(person.stands, _on_the_same_problem(person, entry)))
         ],
+        "Sets that aren't graded now, whose marks and adjustments return with --sets": sorted(
+            {entry.exercise for person in book.everyone for entry in person.entries} - {*sets}
+        ),
     }
     return {heading: list(dict.fromkeys(items)) for heading, items in lists.items() if items}
+
+
+def _handed_in(person: Person) -> bool:
+    return any(row.is_handed_in for row in person.rows)
 
 
 def _statuses(book: Gradebook, present: list[Person]) -> Lists:
@@ -87,6 +100,7 @@ def changes(before: Gradebook, after: Gradebook, out: Path) -> Lists:
             _describe(new, entry)
             for entry in new.entries
             if not new.stands(entry) and not any(map(entry.repeats, old.entries))
+            if entry.exercise in ["", *after.sets]
         ]
         for entry in old.entries:
             rest = [e for e in new.entries_on(old.subject(entry)) if e.points is not None]
@@ -103,6 +117,16 @@ def changes(before: Gradebook, after: Gradebook, out: Path) -> Lists:
         "Of no effect, since the work that they mark has been replaced": too_late,
         **changed_totals(before, after),
     }
+
+
+def perhaps_garbled(book: Gradebook, sheets: list[Path], out: Path) -> Lists:
+    entries = [entry for person in book.everyone for entry in person.entries]
+    words = {
+        path: western_word(path, (e.comment for e in entries if e.sheet == sheet_name(path, out)))
+        for path in sheets
+    }
+    heading = "Read as Western European text. If garbled, save as CSV UTF-8 and merge again"
+    return {heading: [f"{path}: {word}" for path, word in words.items() if word]}
 
 
 def changed_totals(before: Gradebook, after: Gradebook) -> Lists:

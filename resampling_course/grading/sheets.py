@@ -16,6 +16,7 @@ def read_sheet(path: Path) -> tuple[list[list[str]], str]:
     """The cells as text, and their separator."""
     import pandas as pd
 
+    from helpers.own_data.reading.formatting import percentage_cells
     from helpers.own_data.reading.text import read_rows
 
     if not path.is_file():
@@ -26,6 +27,7 @@ def read_sheet(path: Path) -> tuple[list[list[str]], str]:
         return read_rows(path)
     try:
         tabs = pd.read_excel(path, None, engine="calamine", header=None, dtype=str, na_filter=False)
+        percentages = {name: list(percentage_cells(path, str(name))) for name in tabs}
     except Exception as error:  # each format has errors of its own
         raise ValueError(
             f"{path} can't be read as a table ({error}). Save it as 'CSV UTF-8'."
@@ -36,7 +38,22 @@ def read_sheet(path: Path) -> tuple[list[list[str]], str]:
             f"{path} has {len(filled)} tabs with entries: {', '.join(map(str, filled))}. Put its "
             "rows in one tab and delete the others, or save each tab as a CSV file."
         )
-    return [line for table in filled.values() for line in table.to_numpy().tolist()], ","
+    lines: list[list[str]] = []
+    for name, table in filled.items():
+        lines = table.to_numpy().tolist()
+        for row, column in percentages[name]:
+            is_inside = row < table.shape[0] and column < table.shape[1]
+            if is_inside and (number := to_number(lines[row][column])) is not None:
+                lines[row][column] = f"{100 * number:.12g}%"
+    return lines, ","
+
+
+def western_word(path: Path, texts: Iterable[str]) -> str | None:
+    """A word that was read as Western Windows text, which other code pages can pass for."""
+    word = next((word for text in texts for word in text.split() if not word.isascii()), None)
+    if word is None or path.suffix.lower() in WORKBOOKS:
+        return None
+    return word if word.encode("cp1252", "xmlcharrefreplace") in path.read_bytes() else None
 
 
 def csv_bytes(

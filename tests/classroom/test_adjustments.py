@@ -264,17 +264,16 @@ def test_a_workbooks_percentage_is_not_taken_for_points(week, capsys):
     book.active.append(["Bob", None, "adjustment", -0.25])
     book.active["D2"].number_format = "0%"
     book.save(sheet := week.folder / "late.xlsx")
-    assert merge(week.out, sheet) == 1
-    assert "'-25 percent'" in capsys.readouterr().err
-    book.active["D2"] = "-25 percent"
-    book.save(sheet)
     assert merge(week.out, sheet) == 0
     assert week.grades["Bob"] == "22"
 
 
 @pytest.mark.parametrize(
     ("tabs", "words"),
-    [([["Bob", 30, "why", 1], ["Ann", 30, "why", 2]], "2 tabs"), ([["Bob", 30, "", 0.5]], "50%")],
+    [
+        ([["Bob", 30, "why", 1], ["Ann", 30, "why", 2]], "2 tabs"),
+        ([["Bob", 30, "why", 0.5]], "50%"),
+    ],
 )
 def test_a_workbook_that_could_be_misread_is_refused(week, capsys, tabs, words):
     book = openpyxl.Workbook()  # its first tab stays empty
@@ -282,6 +281,21 @@ def test_a_workbook_that_could_be_misread_is_refused(week, capsys, tabs, words):
         tab = book.create_sheet()
         tab.append(["student", "exercise", "problem", "points"])
         tab.append(line)
+        tab["D2"].number_format = "0%"
     book.save(sheet := week.folder / "late.xlsx")
     assert merge(week.out, sheet) == 1
     assert words in capsys.readouterr().err
+
+
+def test_the_marks_of_a_set_that_is_left_out_wait_for_it(week, capsys):
+    assert week.merge("Ann,31,adjustment,-2") == 0
+    options = ["--roster", week.folder / "roster.csv", "--sets", "30"]
+    assert grade(week.folder / "course", week.folder / "in", week.out, *options) == 0
+    assert week.merge("Ann,31,adjustment,-4") == 0
+    said = capsys.readouterr().out
+    assert "return with --sets:\n  31_more" in said
+    assert "lapsed" not in said
+    assert "no effect" not in said
+    assert week.grades["Ann"] == "32"
+    week.grade({})
+    assert week.grades["Ann"] == "24"

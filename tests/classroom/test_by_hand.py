@@ -8,7 +8,9 @@ import openpyxl
 import pytest
 
 from resampling_course.grading import saved_runs
+from resampling_course.grading.sheets import read_sheet
 from tests.classroom.made_up import answered, grade, merge, notes, scores, table, write_files
+from tests.unit.own_data import FILES
 
 TEXTS = {
     "ann": 'Chance; and "bias",\nin two lines. Très bien.',
@@ -190,3 +192,25 @@ def test_a_lost_sheet_is_issued_again_without_withdrawing_its_marks(course, grad
     assert len(table(out / "marks-2.csv")) == 4
     assert merge(out, out / "marks-2.csv") == 0
     assert scores(out)["ann"] == "10"
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
+def test_a_workbooks_percentages_are_read_as_they_are_shown(suffix):
+    lines, _ = read_sheet(FILES / f"percentages.{suffix}")  # as LibreOffice saves them
+    assert lines[2:] == [["", "0.5", "50%", "0.5"], ["", "-12.5%", "x", "100%"]]
+
+
+@pytest.mark.parametrize("separator", [";", "\t", ","])
+def test_lines_within_a_cell_dont_decide_the_separator(tmp_path, separator):
+    scheme = "\n".join(f"One point, for idea {number}; or half" for number in range(9))
+    rows = [["student", "mark_scheme", "points"], *[["x", scheme, "1,5"]] * 30]
+    assert read_sheet(save(tmp_path / "marks.csv", rows, separator)) == (rows, separator)
+
+
+@pytest.mark.parametrize(("encoding", "is_shown"), [("cp1250", True), ("utf-8", False)])
+def test_a_comment_that_may_be_garbled_is_shown(out, tmp_path, capsys, encoding, is_shown):
+    heading, *rows = filled(out, ann="1")
+    rows = [[*row[:3], *row[-2:-1], "Dobře"] for row in rows]
+    sheet = [[*heading[:3], *heading[-2:]], *rows]
+    assert merge(out, save(tmp_path / "marks.csv", sheet, ";", encoding)) == 0
+    assert ("marks.csv: Dobøe" in capsys.readouterr().out) == is_shown

@@ -1,17 +1,22 @@
-"""What calamine doesn't report: hidden rows, merges in .ods, and a sheet's size before loading."""
+"""What calamine doesn't report: hidden rows, percentages, merges in .ods, and a sheet's size."""
 
 import io
+import itertools
 import posixpath
 import re
+import string
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 FILLED_CELL = re.compile(rb'c [^<>]*?\br="([A-Z]+)(\d+)"[^<>]*(?<!/)>\s*<(?!/)')
 
-Merge = tuple[tuple[int, int], tuple[int, int]]  # two corners, as (row, column) from 0
+Place = tuple[int, int]  # a row and a column, from 0
+Merge = tuple[Place, Place]  # two corners
 
 
 def hidden_rows(path: Path, sheet: str) -> Iterator[int]:
@@ -22,27 +27,76 @@ def hidden_rows(path: Path, sheet: str) -> Iterator[int]:
             if row.get(f"{TABLE}visibility", "visible") != "visible":
                 yield from numbers
     elif suffix == ".xls":
-        import xlrd
-
-        book = xlrd.open_workbook(path, formatting_info=True, logfile=io.StringIO())
-        rows = book.sheet_by_name(sheet).rowinfo_map
+        rows = _xls_book(path).sheet_by_name(sheet).rowinfo_map
         yield from (number + 1 for number, row in rows.items() if row.hidden)
     elif suffix != ".xlsb":
         yield from _hidden_in_xlsx(path, sheet)
 
 
+def percentage_cells(path: Path, sheet: str) -> Iterator[Place]:
+    """A cell that shows 50% holds 0.5."""
+    suffix = path.suffix.lower()
+    if suffix == ".ods":
+        for rows, columns, cell in _ods_cells(path, sheet):
+            if cell.get(VALUE_TYPE) == "percentage":
+                yield from itertools.product(rows, columns)
+    elif suffix == ".xls":
+        book = _xls_book(path)
+        tab = book.sheet_by_name(sheet)
+        for place in itertools.product(range(tab.nrows), range(tab.ncols)):
+            style = book.xf_list[tab.cell_xf_index(*place)]
+            if _is_percentage(book.format_map[style.format_key].format_str):
+                yield place
+    else:
+        yield from _percentages_in_xlsx(path, sheet)
+
+
+def _is_percentage(number_format: str) -> bool:
+    """A sign in quotes or after a backslash is only text."""
+    return "%" in re.sub(r'".*?"|\\.', "", number_format)
+
+
+def _percentages_in_xlsx(path: Path, sheet: str) -> Iterator[Place]:
+    content, styles = _parts(path, sheet)
+    root = ElementTree.fromstring(styles)
+    formats = {"9": "0%", "10": "0.00%"}  # the two that are built in
+    formats |= {x.attrib["numFmtId"]: x.attrib["formatCode"] for x in root.iterfind("{*}numFmts/*")}
+    chosen = {
+        str(place)
+        for place, style in enumerate(root.iterfind("{*}cellXfs/*"))
+        if _is_percentage(formats.get(style.get("numFmtId", ""), ""))
+    }
+    for cell in ElementTree.fromstring(content).iterfind(".//{*}c[@r]") if chosen else ():
+        if cell.get("s", "0") in chosen:
+            letters = cell.attrib["r"].rstrip(string.digits)
+            column = sum((ord(x) - 64) * 26**power for power, x in enumerate(letters[::-1]))
+            yield int(cell.attrib["r"].removeprefix(letters)) - 1, column - 1
+
+
+def _xls_book(path: Path) -> Any:
+    import xlrd
+
+    return xlrd.open_workbook(path, formatting_info=True, logfile=io.StringIO())
+
+
 def ods_merges(path: Path, sheet: str) -> list[Merge]:
     merges = []
+    for rows, columns, cell in _ods_cells(path, sheet):
+        height = int(cell.get(f"{TABLE}number-rows-spanned", 1))
+        width = int(cell.get(f"{TABLE}number-columns-spanned", 1))
+        if height > 1:
+            merges.append(((rows[0], columns[0]), (rows[0] + height - 1, columns[0] + width - 1)))
+    return merges
+
+
+def _ods_cells(path: Path, sheet: str) -> Iterator[tuple[range, range, ElementTree.Element]]:
+    """Each with the rows and columns, from 0, in which it is repeated."""
     for numbers, row in _ods_rows(path, sheet):
-        top = numbers.start - 1
         left = 0
         for cell in row:
-            height = int(cell.get(f"{TABLE}number-rows-spanned", 1))
-            width = int(cell.get(f"{TABLE}number-columns-spanned", 1))
-            if height > 1:
-                merges.append(((top, left), (top + height - 1, left + width - 1)))
-            left += int(cell.get(f"{TABLE}number-columns-repeated", 1))
-    return merges
+            right = left + int(cell.get(f"{TABLE}number-columns-repeated", 1))
+            yield range(numbers.start - 1, numbers.stop - 1), range(left, right), cell
+            left = right
 
 
 def _ods_rows(path: Path, sheet: str) -> Iterator[tuple[range, ElementTree.Element]]:

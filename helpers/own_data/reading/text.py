@@ -29,7 +29,7 @@ SAMPLED_CHARACTERS = 50_000
 def read_rows(path: Path) -> tuple[list[list[str]], str]:
     """Every cell just as it is written, and the delimiter."""
     text, hint = _decode(path, None)
-    delimiter = hint or _steadiest_delimiter(text[:SAMPLED_CHARACTERS]) or ","
+    delimiter = hint or _steadiest_delimiter(text) or ","
     return [row for _, row in _records(path, text, delimiter, False)], delimiter
 
 
@@ -80,8 +80,8 @@ def _decode(path: Path, encoding: str | None) -> tuple[str, str | None]:
         text = raw.decode(found or "utf-8").removeprefix("\ufeff")
     except (UnicodeError, LookupError):
         raise ValueError(
-            f"{path.name} can't be read as text. Save it as 'CSV UTF-8' or .xlsx, or name its "
-            "`encoding`, such as 'cp1250'."
+            f"{path.name} can't be read as text. Save it as 'CSV UTF-8' or .xlsx. `read_table` "
+            "also takes an `encoding`, such as 'cp1250'."
         ) from None
     if "\0" in text:
         raise ValueError(f"{path.name} isn't plain text. Save it as CSV or as an .xlsx workbook.")
@@ -131,17 +131,20 @@ def _find_delimiter(text: str, decimal: str | None, spaces_may_separate: bool) -
 
 
 def _steadiest_delimiter(start: str) -> str | None:
-    """The one that cuts the most lines into the width that the lower lines have."""
+    """The one that puts the most lines into rows of the width that the lower rows have."""
     scores = {}
     for mark in DELIMITERS:
         lines = filter(str.strip, io.StringIO(start, newline=""))
         rows = csv.reader(lines, delimiter=mark, skipinitialspace=True)
         widths: list[int] = []
+        ends = [0]  # a row with line breaks in its cells has several lines
         with contextlib.suppress(csv.Error):  # the wrong mark can leave a quotation open
-            widths.extend(map(len, itertools.islice(rows, SAMPLED_LINES)))
+            for row in itertools.islice(rows, SAMPLED_LINES):
+                widths.append(len(row))
+                ends.append(rows.line_num)
         usual = max(statistics.multimode(widths[len(widths) // 2 :]), default=1)
         if usual > 1:
-            scores[mark] = widths.count(usual)
+            scores[mark] = np.diff(ends)[np.equal(widths, usual)].sum() / rows.line_num
     return max(scores, key=scores.__getitem__, default=None)
 
 
