@@ -62,7 +62,7 @@ def describe(readings: list[Reading], labels: report.Labels, confidence_level: f
         end = {"greater": "the lower limit of ", "less": "the upper limit of "}
         level = f"{100 * first.level:.6g}%"
         end_of = end.get(first.alternative, "")
-        sentences.append(f"It is {end_of}the two-sided one at {level}, whose recipe this is.")
+        sentences.append(f"It is {end_of}the two-sided interval at {level}, as described here.")
     return " ".join(sentences)
 
 

@@ -21,9 +21,9 @@ from helpers.own_data.arrangement import (
 )
 from helpers.own_data.cautions import cautions_for
 from helpers.own_data.designs import DESIGNS, Layout
-from helpers.own_data.exclusions import ask_about_exclusions
 from helpers.own_data.figures import draw
 from helpers.own_data.identifiers import doubt_about_repeats
+from helpers.own_data.other_columns import ask_about_other_columns
 from helpers.own_data.outcomes import KINDS
 from helpers.own_data.questions import Question, listed
 from helpers.own_data.request import IMPORTS, Answer, Estimation, Request, Study
@@ -129,7 +129,7 @@ def prepare(source: Any, design: str, **given: Any) -> tuple[Study, Estimation]:
     _check_columns(request)
     study = Study(request, loaded.code, exclusions=loaded.exclusions, cautions=loaded.notices)
     ask_about_arrangement(request)
-    ask_about_exclusions(request)
+    ask_about_other_columns(request)
     is_settled = request.independent or request.cluster is not None or design == "series"
     if not is_settled and (question := doubt_about_rows(request)):
         raise question

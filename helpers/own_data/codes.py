@@ -120,7 +120,7 @@ def _far_out(column: "pd.Series[Any]") -> list[float]:
     far = []
     for side in (values[values < bottom], values[values > top]):
         gaps = np.maximum(side - rest.max(), rest.min() - side)
-        if 0 < len(side) <= len(values) / 10 and gaps.min() > np.ptp(rest) / 3:
+        if 0 < len(side) <= len(values) / 10 and gaps.min() > np.ptp(rest) / 1.5:
             far += side.tolist()
     return far
 

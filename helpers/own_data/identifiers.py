@@ -11,7 +11,7 @@ from helpers.own_data.questions import Question, listed
 from helpers.own_data.request import Request
 
 CODE = re.compile(r"[^\W\d_]{1,10}[\W_]{0,2}\d[\w./-]*|\d{6,}|\d+[-/_]\d+")  # P001, rat 7, 02-114
-SIDED = re.compile(r"^([^\W\d]*\W?\d+)[\W_]?[^\W\d_]{1,5}$")  # 101L, P07-OD
+SIDED = re.compile(r"^([^\W\d]*\W?\d+)([\W_]?[^\W\d_]{1,8}\d*|[\W_]\d)$")  # 101L, P07_V2, P07-2
 FEWEST = 6  # distinct values; a column with fewer is a factor, unless its rows are alike
 BY_CHANCE = 1e-4
 
@@ -42,6 +42,14 @@ def doubt_about_repeats(request: Request) -> Question | None:
         "are alike, so counting them as separate cases gives a wrong interval. Do these rows "
         "belong together?"
     )
+    for visit, labels in _unused(request, table).items():
+        is_a_factor = 1 < labels.nunique() <= FEWEST and ids.nunique() < 0.6 * len(ids)
+        if is_a_factor and _is_unique_within(ids, table[visit]):
+            problem += (
+                f" They differ in {visit!r}, and would all count alike. To analyse one {visit} "
+                "alone, leave out the other rows."
+            )
+            break
     # Rows of one patient have like outcomes. Those that only share a number may share an arm.
     outcomes = used.drop(columns=[request.group], errors="ignore")
     centres = [] if are_alike(ids, outcomes) else _centres(request, table)
@@ -69,7 +77,7 @@ def _about_sides(columns: dict[Any, "pd.Series[Any]"]) -> Question | None:
         if stems.nunique() >= FEWEST and ids[shared.index].nunique() > shared.nunique():
             examples = ids[stems.index[stems == shared.iloc[0]]].unique()
             return Question(
-                f"Column {name!r} has ids that differ only in their last letters, such as "
+                f"Column {name!r} has ids that differ only in their endings, such as "
                 f"{listed(map(repr, examples))}. Are those rows from one patient? Then add a "
                 "column that holds only the patient's number, and name it as the cluster.",
                 {"treat every row as a separate case": {"independent": True}},

@@ -243,6 +243,8 @@ def _too_many_values(
 ) -> Question:
     request = study.request
     could_go = [value for value in values if value != request.event] if len(values) == 3 else []
+    words = [value for value in could_go if str(value).casefold() not in (*YES, *NO)]
+    could_go = words if len(words) == 1 else could_go
     holding = {
         _quoted([value]): [
             (name, value) for name in names if value in distinct(study["rows"][name])

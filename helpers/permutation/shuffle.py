@@ -69,7 +69,7 @@ class Allocations(Arrangements):
         self.units = units
         self._first_row = np.unique(units.of_row, return_index=True)[1]
         self.arm = combined_codes(samples.table[column])[self._first_row]  # of each unit
-        self.details = f", dealing {column} again"
+        self.details = f", reassigning {column}"
         if not units.are_rows:
             self.details += f" to {len(units):,} whole clusters"
         if len(units.stratum_sizes) > 1:

@@ -12,12 +12,13 @@ from helpers.own_data.reading.arithmetic import LONGEST_FOOTER, find_subtotals, 
 from helpers.own_data.reading.cells import Mask
 from helpers.own_data.reading.patterns import MOST_ODD, Pattern
 from helpers.own_data.reading.values import Column
-from helpers.own_data.reading.vocabulary import EXCLUDED
+from helpers.own_data.reading.vocabulary import EXCLUDED, MENTIONS_EXCLUSION
 
 MOST_GROUPS = 12
 MOST_APART = 4  # rows
 MOST_UNLISTED = 3  # labels in a row
 LABELLED = "has the label of a summary"
+EXCLUDES = "speaks of leaving cases out. Add any that it means to those that you leave out"
 
 
 class Doubt(NamedTuple):
@@ -56,7 +57,8 @@ class Strays:
     def notes(self) -> list[int]:
         """Lone pieces of text below an empty row, with no case beneath them."""
         is_note = _at_the_end(self.is_lone_text & self.in_doubt.any(axis=0))
-        return self.rows[is_note & (self.block > self.block[~is_note].max(initial=0))].tolist()
+        rows = self.rows[is_note & (self.block > self.block[~is_note].max(initial=0))]
+        return [row for row in rows.tolist() if self.reasons[row] != EXCLUDES]
 
     def _panels(self) -> list[list[int]]:
         """Tables may stand side by side. Each starts with its own ids, names or few labels."""
@@ -117,6 +119,8 @@ class Strays:
         is_heading = self.is_lone_text & self.in_doubt.any(axis=0)
         for row in self.rows[is_heading][:MOST_ODD].tolist():
             text = self.patterns[self.is_filled[:, row].argmax()].column.cells[row]
+            if MENTIONS_EXCLUSION.search(text):
+                self.reasons[row] = EXCLUDES
             if EXCLUDED.match(text) and row < self.rows[-1]:
                 is_under = (self.rows > row) & (self.block == self.block[row + 1])
                 is_under &= np.cumsum(is_heading) == is_heading[: row + 1].sum()

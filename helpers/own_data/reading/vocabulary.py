@@ -32,16 +32,21 @@ UNKNOWN = re.compile(
     r"[-–—?x*]+|n\.? ?[adkr]\.?|lost.*|missing|unk(nown)?|refused|declined|withdr[ae]wn?"
     r"|(not|no|don.?t|do not|can.?t) (know|done|answer|appl|avail|record|measur|assess|sure|say).*"
     r"|((did|does) ?n.?t (use|apply|answer|say)|prefer not|no opinion|not relevant)\b.*"
-    r"|unsure|pending|fehlt|unbekannt|inconnu|manquant|desconocido|perdido",
+    r"|nask|asku|unsure|pending|fehlt|unbekannt|inconnu|manquant|desconocido|perdido",
     re.IGNORECASE,
 )
-# How a heading, a remark or a column's name starts, if it sets cases aside.
+_EXCLUSION = (
+    r"exclu[dsií]|exclus?\b|esclus|ausgeschlossen|ausschluss|uitgesloten|omit|withdr[ae]w"
+    r"|ineligible|not (eligible|selected|included)|screen(ing)? fail|duplicate"
+    r"|(do not|don.?t) (use|analy[sz]e|include)"
+)
+MENTIONS_EXCLUSION = re.compile(rf"\b({_EXCLUSION})", re.IGNORECASE)
+# A remark must start so, since "embolism excluded" is a finding.
 EXCLUDED = re.compile(
-    r"\W*(to (be )?)?(exclu[dsií]|exclus?\b|esclus|ausgeschlossen|ausschluss|uitgesloten|omit"
-    r"|ineligible|not (eligible|selected|included)|screen(ing)? fail|duplicate|test (rec|pat|ent))"
-    r"|.*\b(do not|don.?t) (use|analy[sz]e|include)\W*$",
-    re.IGNORECASE,
+    rf"\W*(to (be )?|consent |patient )?({_EXCLUSION}|test( rec| pat| ent|\d+$))", re.IGNORECASE
 )
+INCLUDED = re.compile(r"\W*(includ|eligib|evaluable|consent)", re.IGNORECASE)
+UNIT = re.compile(r"%|[a-zµμ]{1,4}/[a-zµμ]{1,3}|[kmµμ]?g|lbs?|[cm]?m|in|°[CF]|mmHg|kPa", re.I)
 
 
 def words_in(text: str) -> list[str]:

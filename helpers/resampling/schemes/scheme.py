@@ -100,7 +100,7 @@ class Strata(Cases):
     `ids` is a label for each row, the name of a column, or a list of names.
     """
 
-    description = "resamples within strata"
+    description = "stratified resamples"
 
     def __init__(self, ids: RowLabels) -> None:
         self.ids = ids
@@ -134,7 +134,7 @@ class Clusters(Cases):
         self.strata = strata
         self.labels = (ids, strata)
         if strata is not None:
-            self.description = "resamples by cluster within strata"
+            self.description = "stratified resamples by cluster"
 
     def units(self, samples: Samples) -> Units:
         clusters = combined_codes(*label_columns(self.ids, samples, "Clusters"))

@@ -51,7 +51,7 @@ def test_a_one_sided_interval_is_one_end_at_twice_the_miss_rate(data):
     low, high = result.interval(confidence_level=0.9)
     assert tuple(result.interval(alternative="greater")) == (approx(low), np.inf)
     assert tuple(result.interval(alternative="less")) == (-np.inf, approx(high))
-    assert "lower limit of the two-sided one at 90%" in result.methods(alternative="greater")
+    assert "lower limit of the two-sided interval at 90%" in result.methods(alternative="greater")
     assert result.pvalue(low, "greater") == approx(0.05, abs=0.001)
     assert result.pvalue(low, "less") == approx(0.95, abs=0.001)
     assert result.pvalue(high, "less") == approx(0.05, abs=0.001)

@@ -230,6 +230,10 @@ def test_times_are_refused_with_a_remedy(tidy, answered):
         ("filter_$", "Not Selected", "Selected"),
         ("Exclude?", "yes", "no"),
         ("excluded", 1, 0),
+        ("Reason for exclusion", "wrong cuff", None),
+        ("Include", "N", "Y"),
+        ("eligible", 0, 1),
+        ("status", "consent withdrawn", "completed"),
     ],
 )
 def test_rows_that_the_file_marks_as_excluded(tidy, answered, column, mark, other):
@@ -259,7 +263,7 @@ def test_large_measurements_that_tie_are_no_ids(tidy, answered):
     assert_same(answered(more, **BY_ARM), answered(tidy, **BY_ARM))
 
 
-@pytest.mark.parametrize("sides", [["L", "R"], ["-OD", "-OS"]])
+@pytest.mark.parametrize("sides", [["L", "R"], ["-OD", "-OS"], ["_V1", "_V2"], ["-1", "-2"]])
 def test_ids_that_differ_only_by_a_side(tidy, answered, sides):
     eyes = tidy.assign(id=[f"{101 + row // 2}{sides[row % 2]}" for row in tidy.index])
     with pytest.raises(Question, match=f"'101{sides[0]}' and '101{sides[1]}'"):
@@ -273,3 +277,31 @@ def test_initials_beside_the_words_that_they_stand_for(tidy, answered):
         mixed.loc[mixed.index % 5 < 3, name] = mixed[name].str[0].str.upper()
     roles = {"design": "regression", "outcome": "died", "predictors": ["sex"]}
     assert_same(answered(mixed, **roles), answered(tidy, **roles))
+
+
+def test_a_long_tail_is_not_a_slip(tidy, answered):
+    tidy["sbp"] = np.r_[np.linspace(-1, 1, 40), np.linspace(-8, 12, 19), 19]
+    assert answered(tidy, **BY_ARM).result.estimate != 0
+
+
+def test_an_outcome_in_two_units(tidy, answered):
+    tidy["unit"] = np.where(tidy.index % 3, "mmHg", "kPa")
+    tidy["crp in"] = np.where(tidy.index % 2, "mg/L", "mg/dL")  # these say nothing of sbp
+    mixed = tidy.assign(sbp=tidy.sbp.where(tidy.unit == "mmHg", tidy.sbp / 7.5))
+    with pytest.raises(Question, match="'unit' holds 'kPa' and 'mmHg'"):
+        answered(mixed, **BY_ARM)
+    answered(tidy, **BY_ARM)
+
+
+def test_visits_that_would_be_pooled_are_named(tidy, answered):
+    visits = tidy.assign(id=tidy.index // 2, visit=["baseline", "week 12"] * 30)
+    visits["arm"] = tidy.arm[visits.id].array
+    with pytest.raises(Question, match="differ in 'visit'"):
+        answered(visits, **BY_ARM)
+
+
+def test_no_is_not_offered_as_a_code_for_missing(tidy, answered):
+    tidy.loc[:3, "died"] = "Not recorded"
+    with pytest.raises(Question) as asked:
+        answered(tidy, **BY_ARM | {"outcome": "died"})
+    assert [*asked.value.choices] == ["count 'Not recorded' as missing"]

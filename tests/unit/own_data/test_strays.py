@@ -159,3 +159,9 @@ def test_a_rounded_mean_below_a_gap_in_the_shorter_column(read):
     with pytest.raises(Question) as asked:
         read("a,b\n" + "\n".join(f"{a},{b}" for a, b in zip(long, short, strict=True)))
     assert asked.value.choices["leave it out"] == {"skip_cells": [("b", 12)]}
+
+
+def test_a_footnote_that_excludes_cases_is_not_dropped_unread(read):
+    cases = [[101 + i, "ab"[i % 2], 120 + i * 7 % 23] for i in range(20)]
+    note = ["NB patients 108 and 113 to be excluded", "", ""]
+    assert doubted_rows(read, [["id", "arm", "sbp"], *cases, [""] * 3, note]) == [23]

@@ -1,0 +1,62 @@
+"""What columns that weren't chosen say of the rows: that some are excluded, or in other units."""
+
+from typing import Any
+
+import pandas as pd
+
+from helpers.own_data.outcomes import NO, YES, distinct
+from helpers.own_data.questions import Question, listed, with_rows
+from helpers.own_data.reading.vocabulary import EXCLUDED, INCLUDED, MENTIONS_EXCLUSION, UNIT
+from helpers.own_data.request import Request
+
+
+def ask_about_other_columns(request: Request) -> None:
+    has_values = request.table[request.chosen].notna()
+    is_used = has_values.any(axis=1) if request.columns else has_values.all(axis=1)
+    table = request.table[is_used | bool(request.empty_means_no)]
+    for name, column in table.drop(columns=request.chosen).items():
+        kept = request.keep_values
+        values = [x for x in distinct(column) if x not in kept and (name, x) not in kept]
+        if marks := _marks_of_exclusion(column, values):
+            raise _about_exclusions(request, column, marks)
+        if len(values) > 1 and all(UNIT.fullmatch(str(value)) for value in values):
+            _ask_about_units(request, column, values)
+
+
+def _marks_of_exclusion(column: "pd.Series[Any]", values: list[Any]) -> list[Any]:
+    if MENTIONS_EXCLUSION.search(str(column.name)):
+        marks = [value for value in values if _plain(value) not in (*NO, "none", "-")]
+        # A column that marks every row says that something was checked.
+        return [] if column.isin(marks).all() else marks
+    if INCLUDED.match(str(column.name)) and any(_plain(value) in YES for value in values):
+        return [value for value in values if _plain(value) in NO]
+    return [value for value in values if isinstance(value, str) and EXCLUDED.match(value)]
+
+
+def _plain(value: Any) -> Any:
+    return value.casefold() if isinstance(value, str) else value
+
+
+def _keeping(request: Request, name: Any, values: list[Any]) -> dict[str, Any]:
+    return {"keep_values": [*request.keep_values, *((name, value) for value in values)]}
+
+
+def _about_exclusions(request: Request, column: "pd.Series[Any]", marks: list[Any]) -> Question:
+    marked = column[column.isin(marks)]
+    problem = f"Column {column.name!r} holds {with_rows(marked)}. Are those rows to be left out?"
+    keep = {"keep them as data": _keeping(request, column.name, marks)}
+    if reading := request.reading_without(marked.index.tolist()):
+        return Question(problem, {"leave them out": {"reading": reading}, **keep})
+    return Question(f"{problem} If so, delete them first.", keep)
+
+
+def _ask_about_units(request: Request, column: "pd.Series[Any]", units: list[Any]) -> None:
+    """They are a chosen column's units if its values are far larger in one than in another."""
+    for name, numbers in request.table[request.chosen].select_dtypes("number").items():
+        by_unit = numbers.groupby(column, observed=True)
+        if by_unit.quantile(0.25).max() > 1.5 * by_unit.quantile(0.75).min() > 0:
+            raise Question(
+                f"Column {column.name!r} holds {listed(map(repr, units))}, and {name!r} differs "
+                "widely between them. If those are its units, convert it to one unit first.",
+                {"take the numbers as they are": _keeping(request, column.name, units)},
+            )
