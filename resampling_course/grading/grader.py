@@ -1,7 +1,7 @@
 """One student's row for one set, from the best of their notebooks."""
 
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from resampling_course.exercise_source import Exercise
@@ -24,6 +24,8 @@ from resampling_course.grading.saved_runs import run_once
 from resampling_course.grading.scratch import placeable
 from resampling_course.grading.submissions import Submission
 from resampling_course.stamps import digest
+
+ANOTHER_VERSION = "\n\n[In another of this student's notebooks:]\n\n"
 
 
 @dataclass
@@ -73,6 +75,7 @@ class Grader:
         else:
             row = max(tries, key=lambda tried: -1 if tried.score is None else tried.score)
         if len(tries) > 1:
+            _gather_writing(row, tries)
             scores = ", ".join(
                 f"{s.file.name}: {'not marked' if t.score is None else format(t.score, 'g')}"
                 for (_, s), t in zip(notebooks, tries, strict=True)
@@ -112,3 +115,15 @@ class Grader:
                 "It has other problems than most of the class, and is marked on those."
             )
         return row
+
+
+def _gather_writing(row: Row, tries: list[Row]) -> None:
+    """No check can say which written answer is the better, so the markers see every one."""
+    for place, mark in enumerate(row.marks):
+        versions = [m for tried in tries for m in tried.marks if m.problem == mark.problem]
+        written = {m.answer: m for m in versions if m.is_written and m.answer}
+        answer = ANOTHER_VERSION.join(written)
+        if written and answer != mark.answer:
+            row.marks[place] = replace(next(iter(written.values())), answer=answer)
+            # A mark for the answer as it was mustn't pass to this one.
+            row.pseudonym = pseudonym(row.pseudonym, mark.problem, ascii(answer).encode())

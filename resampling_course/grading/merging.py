@@ -1,6 +1,7 @@
 """Marks coming back from sheets. Merging a sheet replaces all that the same sheet gave before."""
 
 import copy
+import difflib
 import itertools
 import re
 import unicodedata
@@ -99,12 +100,13 @@ def _read(book: Gradebook, sheets: dict[str, Path]) -> tuple[list[Line], list[st
 def _follow_moves(
     book: Gradebook, sheets: dict[str, Path], lines: list[Line], out: Path, have_moved: bool | None
 ) -> None:
+    has_moved = {}
     for name, path in sheets.items():
         known = {entry.sheet for person in book.everyone for entry in person.entries}
         if name in known or have_moved is False:
             continue
         rows = [(line.person, line.entry) for line in lines if line.entry.sheet == name]
-        old = earlier_name(name, rows, known - sheets.keys(), out)
+        old = earlier_name(name, rows, known - sheets.keys(), out, bool(have_moved))
         if old and not have_moved:
             raise ValueError(
                 f"Nothing was merged. Is {path} a version of the sheet {Path(old).name} that was "
@@ -114,6 +116,12 @@ def _follow_moves(
             )
         if old:
             rename(book, old, name)
+        has_moved[name] = bool(old)
+    if have_moved and has_moved and not any(has_moved.values()):
+        raise ValueError(
+            "Nothing was merged. No earlier sheet has enough in common with this one for --moved. "
+            "To withdraw an earlier sheet's marks, merge it again with only its headings."
+        )
 
 
 def _overrule(person: Person, subject: Subject, new: list[Entry]) -> None:
@@ -202,7 +210,11 @@ def _student(book: Gradebook, cells: Cells) -> tuple[Person, list[Row]]:
         if _spells(name, person.name):
             latest = {row.exercise: row for row in person.versions.values()}
             return person, list((latest | {row.exercise: row for row in person.rows}).values())
-    raise ValueError(f"nobody is called {name!r}. Give a name as in grades.csv, or a pseudonym.")
+    close = difflib.get_close_matches(name, [person.name for person in book.people])
+    hint = f", such as {' or '.join(map(repr, close))}" if close else ""
+    raise ValueError(
+        f"nobody is called {name!r}. Give a pseudonym, or a name exactly as in grades.csv{hint}."
+    )
 
 
 def _entry(sheet: str, rows: list[Row], cells: Cells) -> Entry:
@@ -211,6 +223,8 @@ def _entry(sheet: str, rows: list[Row], cells: Cells) -> Entry:
         raise ValueError(
             f"its comment is only {comment}. If that follows a decimal comma, use a decimal point."
         )
+    if not cells["points"] and to_number(comment.removesuffix("%")) is not None:
+        raise ValueError(f"its comment is only {comment}. If that is a mark, put it under points.")
     row = _set(rows, cells["exercise"]) if cells["exercise"] else None
     problem = cells["problem"]
     is_own_problem = row and any(mark.problem == problem for mark in row.marks)

@@ -20,7 +20,7 @@ def sheet_path(name: str, out: Path) -> str:
 
 
 def earlier_name(
-    name: str, rows: list[tuple[Person, Entry]], known: set[str], out: Path
+    name: str, rows: list[tuple[Person, Entry]], known: set[str], out: Path, has_moved: bool
 ) -> str | None:
     """The known sheet that a new one may be, under another name or in another place.
 
@@ -30,6 +30,8 @@ def earlier_name(
     renewed = set()
     for person, entry in rows:
         for old in person.entries:
+            if entry.is_adjustment and old.is_adjustment:
+                shared[old.sheet] += 1
             if entry.repeats(old):
                 shared[old.sheet] += 1
                 if person.subject(old) != person.subject(entry) and not person.stands(old):
@@ -39,7 +41,7 @@ def earlier_name(
         old
         for old in sorted(known)
         if old in renewed
-        or (shared[old] and not Path(sheet_path(old, out.resolve())).exists())
+        or (shared[old] and (has_moved or not Path(sheet_path(old, out.resolve())).exists()))
         or _may_have_been(path, old, out.resolve())
     ]
     folders = set(name.split("/"))

@@ -299,3 +299,30 @@ def test_the_marks_of_a_set_that_is_left_out_wait_for_it(week, capsys):
     assert week.grades["Ann"] == "32"
     week.grade({})
     assert week.grades["Ann"] == "24"
+
+
+def test_a_sheet_that_was_renamed_and_edited_doesnt_adjust_twice(week):
+    assert week.merge("Ann,,adjustment,-2") == 0
+    (week.folder / "late.csv").unlink()
+    assert week.merge("Ann,30,adjustment,-2", sheet="later.csv") == 1
+    assert week.merge("Ann,30,adjustment,-2", sheet="later.csv", options=["--moved"]) == 0
+    assert week.grades["Ann"] == "28"
+
+
+def test_a_copy_takes_the_place_of_a_sheet_that_is_still_there(week):
+    assert week.merge("Ann,,adjustment,-2", "Bob,,adjustment,-2") == 0
+    assert week.merge("Ann,,adjustment,-2", sheet="copy.csv", options=["--moved"]) == 0
+    assert (week.grades["Ann"], week.grades["Bob"]) == ("28", "30")
+
+
+def test_moved_is_refused_if_no_earlier_sheet_fits(week, capsys):
+    assert week.merge("Ann,,adjustment,-2") == 0
+    assert week.merge("Bob,,adjustment,-1", sheet="other.csv", options=["--moved"]) == 1
+    assert "only its headings" in capsys.readouterr().err
+
+
+def test_points_in_the_wrong_column_and_a_misspelt_name(week, capsys):
+    assert week.merge("Ann,,adjustment,,-10%", "bob,,adjustment,-1") == 1
+    error = capsys.readouterr().err
+    assert "under points" in error
+    assert "'Bob'" in error

@@ -120,7 +120,7 @@ def test_every_merged_mark_outlasts_kills_and_overlaps(course, blank, graded, ou
     def new_command():
         """Its arguments, and the row that it would add to grades.csv."""
         name = rng.choice(NAMES)
-        label = f"{rng.random():.9f}"
+        label = f"note{rng.random():.9f}"
         if rng.random() < 0.4:
             write_files(inbox, {f"{name}.ipynb": answered(blank, why=label)})
             return ["grade", inbox, "--course", course, "--roster", graded / "class.csv"], None

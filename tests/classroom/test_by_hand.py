@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 
 from resampling_course.grading import saved_runs
+from resampling_course.grading.merging import NEEDED
 from resampling_course.grading.sheets import read_sheet
 from tests.classroom.made_up import answered, grade, merge, notes, scores, table, write_files
 from tests.unit.own_data import FILES
@@ -214,3 +215,19 @@ def test_a_comment_that_may_be_garbled_is_shown(out, tmp_path, capsys, encoding,
     sheet = [[*heading[:3], *heading[-2:]], *rows]
     assert merge(out, save(tmp_path / "marks.csv", sheet, ";", encoding)) == 0
     assert ("marks.csv: Dobøe" in capsys.readouterr().out) == is_shown
+
+
+@pytest.mark.parametrize("draft", ["", "A first thought."])
+def test_the_writing_in_each_of_two_notebooks_reaches_the_markers(course, blank, tmp_path, draft):
+    out = tmp_path / "out"
+    files = {"ann/a.ipynb": answered(blank, why=draft), "bob/a.ipynb": answered(blank, why="")}
+    assert grade(course, write_files(tmp_path / "in", files), out, "--layout", "folders") == 0
+    assert merge(out, save(tmp_path / "zero.csv", [NEEDED, ["ann", 30, "why", 0]])) == 0
+
+    files = {"ann/b.ipynb": answered(blank, why="By chance.", double="")}
+    assert grade(course, write_files(tmp_path / "in", files), out, "--layout", "folders") == 0
+    (row,) = table(out / "marks-2.csv")
+    assert row["answer"].startswith(draft)
+    assert row["answer"].endswith("By chance.")
+    assert merge(out, save(tmp_path / "new.csv", [NEEDED, [row["student"], 30, "why", 2]])) == 0
+    assert scores(out)["ann"] == "10"
