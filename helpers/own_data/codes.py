@@ -120,7 +120,8 @@ def _far_out(column: "pd.Series[Any]") -> list[float]:
     far = []
     for side in (values[values < bottom], values[values > top]):
         gaps = np.maximum(side - rest.max(), rest.min() - side)
-        if 0 < len(side) <= len(values) / 10 and gaps.min() > np.ptp(rest) / 1.5:
+        share = np.where(side == 0, 1 / 3, 2 / 3)  # a zero is the likeliest stand-in for a blank
+        if 0 < len(side) <= len(values) / 10 and (gaps > share * np.ptp(rest)).all():
             far += side.tolist()
     return far
 

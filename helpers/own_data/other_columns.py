@@ -28,7 +28,7 @@ def _marks_of_exclusion(column: "pd.Series[Any]", values: list[Any]) -> list[Any
         marks = [value for value in values if _plain(value) not in (*NO, "none", "-")]
         # A column that marks every row says that something was checked.
         return [] if column.isin(marks).all() else marks
-    if INCLUDED.match(str(column.name)) and any(_plain(value) in YES for value in values):
+    if INCLUDED.search(str(column.name)) and any(_plain(value) in YES for value in values):
         return [value for value in values if _plain(value) in NO]
     return [value for value in values if isinstance(value, str) and EXCLUDED.match(value)]
 

@@ -12,6 +12,7 @@ from helpers.own_data.reading.layout import Header, Layout, complete_header, fin
 from helpers.own_data.reading.missing import empty_codes, empty_usual_codes
 from helpers.own_data.reading.strays import Doubt, Strays
 from helpers.own_data.reading.values import Column, parse
+from helpers.own_data.reading.vocabulary import MENTIONS_EXCLUSION
 
 HIDDEN = Doubt("is hidden or struck through")
 
@@ -48,6 +49,7 @@ class Body:
     places: dict[str, int] = field(default_factory=dict)  # of the columns in the file
     doubts: dict[int, Doubt] = field(default_factory=dict)
     n_skipped: int = 0  # rows below the header that the user left out
+    titles: list[str] = field(default_factory=list)  # that speak of leaving cases out
     unmatched: dict[str, list[Any]] = field(default_factory=dict)  # by argument
 
     def empty_cells(self, cells: list[tuple[str, int]]) -> None:
@@ -68,13 +70,28 @@ class Body:
             return _keep_or_skip(problem, dict.fromkeys(hidden, HIDDEN))
         several = len(self.doubts) > 1
         findings = ["Some rows may not be cases." if several else "One row may not be a case."]
-        for line, (reason, columns) in list(self.doubts.items())[:MOST_NAMED]:
+        for line, (reason, columns, _) in list(self.doubts.items())[:MOST_NAMED]:
             quote = self.file.quote(line)
             where = f", so only {listed(map(repr, columns))} would go" if columns else ""
             findings.append(f"{quote[0].upper()}{quote[1:]} {reason}{where}.")
         if len(self.doubts) > MOST_NAMED:
             findings.append(f"{len(self.doubts) - MOST_NAMED:,} more are in doubt.")
-        return _keep_or_skip("\n".join(findings), self.doubts)
+        under = {
+            int(below): Doubt("")
+            for line, doubt in self.doubts.items()
+            for below in self.lines[self.lines > line][: doubt.n_under]
+            if below not in self.doubts
+        }
+        if not under or len(under) + len(self.doubts) == len(self.lines):
+            return _keep_or_skip("\n".join(findings), self.doubts)
+        rows = counted(len(under), "row")
+        findings.append(
+            f"A heading may also set apart the {rows} beneath it, from {min(under)} on."
+        )
+        question = _keep_or_skip("\n".join(findings), self.doubts)
+        with_rows, _ = _keep_or_skip("", self.doubts | under).choices.values()
+        question.choices[f"leave out the {rows} beneath as well"] = with_rows
+        return question
 
 
 def find_body(file: Cells, options: Options) -> Body:
@@ -112,6 +129,9 @@ def find_body(file: Cells, options: Options) -> Body:
     body.doubts = {line: doubts[line] for line in sorted(doubts.keys() - settled)}
     is_skipped = np.isin(file.lines, options.skip_rows) & (file.lines >= layout.start)
     body.n_skipped = int(is_skipped.sum()) + n_below - int(is_data.sum())
+    above = cells.lines[cells.lines < min(layout.header, default=layout.start)]
+    titles = (cell for line in above for cell in cells.row(line))
+    body.titles = [*filter(MENTIONS_EXCLUSION.search, titles)]
     for name in ("skip_rows", "keep_rows"):
         body.unmatched[name] = [row for row in getattr(options, name) if row > file.lines[-1]]
     return body

@@ -4,6 +4,7 @@ A cell is in doubt if it breaks its column's pattern or holds a summary's label.
 the cell's row, unless other columns go on beside it. Rows are known by their position.
 """
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ EXCLUDES = "speaks of leaving cases out. Add any that it means to those that you
 class Doubt(NamedTuple):
     reason: str
     columns: tuple[str, ...] = ()  # if only these are in doubt, and not the whole row
+    n_under: int = 0  # rows, if it is a heading for some that aren't in doubt
 
 
 class Strays:
@@ -40,6 +42,7 @@ class Strays:
         self.is_key = np.array([p.is_usual & (p.holds != "groups") for p in self.patterns])
         self.in_doubt = np.zeros_like(self.is_filled)
         self.reasons: dict[int, str] = {}
+        self.n_under: dict[int, int] = {}
         has_word = np.logical_or.reduce([p.column.is_word for p in self.patterns])
         self.is_lone_text = has_word & (self.is_filled.sum(axis=0) == 1) & (len(columns) > 1)
         for panel in self._panels():
@@ -51,7 +54,8 @@ class Strays:
         for row in sorted(self.reasons):
             goes = self._extent(row)
             is_whole = (goes == self.is_filled[:, row]).all()
-            found[row] = Doubt(self.reasons[row], () if is_whole else tuple(self.names[goes]))
+            columns = () if is_whole else tuple(self.names[goes])
+            found[row] = Doubt(self.reasons[row], columns, self.n_under.get(row, 0))
         return found
 
     def notes(self) -> list[int]:
@@ -115,16 +119,18 @@ class Strays:
         self._by_neighbours(panel, has_id, may_join)
 
     def _under_headings(self) -> None:
-        """The rows under "Excluded" go with it, down to the next empty row or heading."""
+        """A heading covers rows down to the next gap or heading. Under "Excluded", they go too."""
         is_heading = self.is_lone_text & self.in_doubt.any(axis=0)
         for row in self.rows[is_heading][:MOST_ODD].tolist():
             text = self.patterns[self.is_filled[:, row].argmax()].column.cells[row]
-            if MENTIONS_EXCLUSION.search(text):
-                self.reasons[row] = EXCLUDES
-            if EXCLUDED.match(text) and row < self.rows[-1]:
-                is_under = (self.rows > row) & (self.block == self.block[row + 1])
-                is_under &= np.cumsum(is_heading) == is_heading[: row + 1].sum()
+            is_under = (self.rows > row) & (self.block == self.block[row : row + 2][-1])
+            is_under &= np.cumsum(is_heading) == is_heading[: row + 1].sum()
+            if EXCLUDED.match(text) and is_under.any():
                 self._doubt(is_under, list(range(len(self.names))), f"stands under {text!r}")
+            elif MENTIONS_EXCLUSION.search(text):
+                self.reasons[row] = EXCLUDES
+            if not self.in_doubt[:, is_under].any(axis=0).all():
+                self.n_under[row] = int(is_under.sum())
 
     def _repeated_labels(self, panel: list[int]) -> Mask:
         """Among names, a label is near a summary wherever it occurs, and a namesake is not."""
@@ -151,7 +157,12 @@ class Strays:
         )
         is_note = self.is_lone_text & pattern.is_filled
         texts = pattern.column.cells[is_note]
-        is_note[is_note] = [text.count(" ") > 2 or ":" in text for text in texts]
+        is_note[is_note] = [
+            text.count(" ") > 2
+            or ":" in text
+            or (pattern.holds == "ids" and not re.search(r"\d", text))
+            for text in texts
+        ]
         is_rare_group = pattern.is_rare & (pattern.holds == "groups")
         self._doubt(is_note | (self.is_lone_text & is_rare_group), [place], "is a note")
 

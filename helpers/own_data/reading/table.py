@@ -89,7 +89,7 @@ class Reading:
         body: Where it lies in the file, and which rows are in doubt.
         question: About those rows. The table isn't to be analysed while there is one.
         labels: By column, the labels that the file gives to codes.
-        notices: On whatever the user named that matches nothing.
+        notices: On whatever the user named that matches nothing, and on titles that exclude cases.
         sheets: The names of a workbook's sheets.
     """
 
@@ -123,6 +123,10 @@ class Reading:
             f"`{name}` names {listed(map(repr, items))}, which the table doesn't have."
             for name, items in unmatched.items()
             if items and items != [None]
+        ]
+        self.notices += [
+            f"The file says {title!r}, but no case is left out unless you name its row."
+            for title in self.body.titles
         ]
 
     def _give_each_case_a_row(self, options: Options, weight: str | None) -> None:

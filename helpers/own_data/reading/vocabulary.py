@@ -37,15 +37,17 @@ UNKNOWN = re.compile(
 )
 _EXCLUSION = (
     r"exclu[dsií]|exclus?\b|esclus|ausgeschlossen|ausschluss|uitgesloten|omit|withdr[ae]w"
-    r"|ineligible|not (eligible|selected|included)|screen(ing)? fail|duplicate"
+    r"|ineligible|not (eligible|selected|included)|screen(ing)? fail|duplicate|delete"
+    r"|drop(ped)?.?out|not analy[sz]ed|protocol (viol|devi)"
     r"|(do not|don.?t) (use|analy[sz]e|include)"
 )
-MENTIONS_EXCLUSION = re.compile(rf"\b({_EXCLUSION})", re.IGNORECASE)
+MENTIONS_EXCLUSION = re.compile(rf"(\b|_)({_EXCLUSION})", re.IGNORECASE)
 # A remark must start so, since "embolism excluded" is a finding.
 EXCLUDED = re.compile(
-    rf"\W*(to (be )?|consent |patient )?({_EXCLUSION}|test( rec| pat| ent|\d+$))", re.IGNORECASE
+    rf"\W*(to (be )?|consent |patient )?({_EXCLUSION}|example|dummy|test( rec| pat| ent|\d+$))",
+    re.IGNORECASE,
 )
-INCLUDED = re.compile(r"\W*(includ|eligib|evaluable|consent)", re.IGNORECASE)
+INCLUDED = re.compile(r"(\b|_)(inclu[ds]|eligib|evaluable|consent)", re.IGNORECASE)
 UNIT = re.compile(r"%|[a-zµμ]{1,4}/[a-zµμ]{1,3}|[kmµμ]?g|lbs?|[cm]?m|in|°[CF]|mmHg|kPa", re.I)
 
 

@@ -233,6 +233,8 @@ def test_times_are_refused_with_a_remedy(tidy, answered):
         ("Reason for exclusion", "wrong cuff", None),
         ("Include", "N", "Y"),
         ("eligible", 0, 1),
+        ("Does the patient meet all inclusion criteria?", "No", "Yes"),
+        ("comment", "EXAMPLE ROW - delete", None),
         ("status", "consent withdrawn", "completed"),
     ],
 )
@@ -305,3 +307,9 @@ def test_no_is_not_offered_as_a_code_for_missing(tidy, answered):
     with pytest.raises(Question) as asked:
         answered(tidy, **BY_ARM | {"outcome": "died"})
     assert [*asked.value.choices] == ["count 'Not recorded' as missing"]
+
+
+def test_zeros_below_values_that_vary_widely(tidy, answered):
+    tidy["sbp"] = np.r_[0, 0, 0, 40, np.linspace(62, 98, 55).round(1), 120]
+    roles = BY_ARM | {"reference": "placebo"}
+    assert_same(answered(tidy, "count 0 as missing", **roles), answered(tidy[3:], **roles))

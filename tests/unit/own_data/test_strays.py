@@ -165,3 +165,17 @@ def test_a_footnote_that_excludes_cases_is_not_dropped_unread(read):
     cases = [[101 + i, "ab"[i % 2], 120 + i * 7 % 23] for i in range(20)]
     note = ["NB patients 108 and 113 to be excluded", "", ""]
     assert doubted_rows(read, [["id", "arm", "sbp"], *cases, [""] * 3, note]) == [23]
+
+
+@pytest.mark.parametrize("heading", ["Withdrawn", "Lost to follow-up", "Pilot phase"])
+def test_any_heading_can_take_its_rows_with_it(read, heading):
+    cases = [f"{101 + i},{'ab'[i % 2]},{120 + i * 7 % 23}" for i in range(26)]
+    with pytest.raises(Question) as asked:
+        read("\n".join(["id,arm,sbp", *cases[:20], ",,", f"{heading},,", *cases[20:]]))
+    assert {"skip_rows": range(23, 30)} in asked.value.choices.values()
+
+
+def test_a_title_that_excludes_cases_is_quoted(read):
+    cases = [f"{101 + i},{'ab'[i % 2]},{120 + i * 7 % 23}" for i in range(20)]
+    with pytest.warns(hp.ResamplingWarning, match="105 and 118 excluded"):
+        read("\n".join(["NB 105 and 118 excluded,,", ",,", "id,arm,sbp", *cases]))
