@@ -125,7 +125,11 @@ def _describe_class(book: Gradebook, classroom: Classroom, source: Path, out: Pa
     if book.everyone and not set(notebooks) & set(book.notebooks):
         names = [exercise.name for exercise in classroom.sets]
         if (book.submissions, book.sets) != (str(source.resolve()), sorted(names)):
-            raise ValueError(f"{out} holds the marks of {book.submissions}. Name a new folder.")
+            raise ValueError(
+                f"{out} holds the marks of {book.submissions}, for {', '.join(book.sets)}, and "
+                "none of those notebooks is in this run. For another week, name a new folder. To "
+                "change this week's sets, first grade with both the old and the new in --sets."
+            )
     book.submissions = str(source.resolve())
     book.notebooks = notebooks
     book.unused = classroom.unused

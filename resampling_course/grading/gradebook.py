@@ -164,7 +164,14 @@ class Person:
         """Whether it is about the work that is graded now."""
         if entry.is_adjustment:
             return any(entry.exercise in ("", row.exercise) for row in self.rows)
-        return any(row.subject(entry.problem) == self.subject(entry) for row in self.rows)
+        is_same = any(row.subject(entry.problem) == self.subject(entry) for row in self.rows)
+        return is_same and not self.is_too_high(entry)
+
+    def is_too_high(self, entry: Entry) -> bool:
+        """A problem's points can be lowered after it was marked."""
+        marks = [mark for row in self.rows if row.exercise == entry.exercise for mark in row.marks]
+        points = [mark.points for mark in marks if entry.problem in (WHOLE_SET, mark.problem)]
+        return bool(points) and not entry.is_adjustment and (entry.points or 0) > sum(points)
 
     @property
     def adjustments(self) -> list[Adjustment]:
@@ -274,9 +281,9 @@ class Gradebook:
     def apply_entries(self) -> None:
         begun = set()
         for person, row in self.rows:
-            row.by_hand, row.comment = _verdict(person.entries_on(row.subject(WHOLE_SET)))
+            row.by_hand, row.comment = _verdict(person, row.subject(WHOLE_SET))
             for mark in row.marks:
-                mark.by_hand, mark.comment = _verdict(person.entries_on(row.subject(mark.problem)))
+                mark.by_hand, mark.comment = _verdict(person, row.subject(mark.problem))
                 if mark.by_hand is not None:
                     begun.add((row.exercise, mark.problem))
         for _, row in self.rows:
@@ -284,8 +291,9 @@ class Gradebook:
                 mark.counts = not mark.is_written or (row.exercise, mark.problem) in begun
 
 
-def _verdict(entries: list[Entry]) -> tuple[float | None, str]:
+def _verdict(person: Person, subject: Subject) -> tuple[float | None, str]:
     """The points, on which `merge` has made them agree, and all their comments."""
+    entries = [entry for entry in person.entries_on(subject) if not person.is_too_high(entry)]
     points = [entry.points for entry in entries if entry.points is not None]
     comments = dict.fromkeys(entry.comment for entry in entries if entry.comment)
     return points[-1] if points else None, "\n".join(comments)

@@ -1,7 +1,6 @@
 """Marks coming back from sheets. Merging a sheet replaces all that the same sheet gave before."""
 
 import copy
-import difflib
 import itertools
 import re
 import unicodedata
@@ -120,7 +119,8 @@ def _follow_moves(
     if have_moved and has_moved and not any(has_moved.values()):
         raise ValueError(
             "Nothing was merged. No earlier sheet has enough in common with this one for --moved. "
-            "To withdraw an earlier sheet's marks, merge it again with only its headings."
+            "To withdraw an earlier sheet's marks, merge it again with only its headings. These "
+            f"have been merged: {', '.join(sheet_path(old, out) for old in sorted(known))}."
         )
 
 
@@ -210,7 +210,7 @@ def _student(book: Gradebook, cells: Cells) -> tuple[Person, list[Row]]:
         if _spells(name, person.name):
             latest = {row.exercise: row for row in person.versions.values()}
             return person, list((latest | {row.exercise: row for row in person.rows}).values())
-    close = difflib.get_close_matches(name, [person.name for person in book.people])
+    close = [p.name for p in book.people if name and name.casefold() in p.name.casefold()][:3]
     hint = f", such as {' or '.join(map(repr, close))}" if close else ""
     raise ValueError(
         f"nobody is called {name!r}. Give a pseudonym, or a name exactly as in grades.csv{hint}."
@@ -225,6 +225,8 @@ def _entry(sheet: str, rows: list[Row], cells: Cells) -> Entry:
         )
     if not cells["points"] and to_number(comment.removesuffix("%")) is not None:
         raise ValueError(f"its comment is only {comment}. If that is a mark, put it under points.")
+    if cells["exercise"].casefold() == ADJUSTMENT:
+        raise ValueError(f"write {ADJUSTMENT} under problem, and not under exercise.")
     row = _set(rows, cells["exercise"]) if cells["exercise"] else None
     problem = cells["problem"]
     is_own_problem = row and any(mark.problem == problem for mark in row.marks)

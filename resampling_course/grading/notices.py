@@ -51,11 +51,17 @@ def to_attend_to(book: Gradebook) -> Lists:
             for entry in person.entries
             if entry.is_adjustment and person.stands(entry)
         ],
+        "Marks by hand that are above the present points, and don't count until you correct them": [
+            _describe(person, entry)
+            for person in book.people
+            for entry in filter(person.is_too_high, person.entries)
+        ],
         "Marks by hand that lapsed when the work changed or went (a --new sheet can renew one)": [
             _describe(person, entry)
             for person in book.everyone
             for entry in person.entries
             if entry.exercise in sets
+            and not person.is_too_high(entry)
             and not any(map(person.stands, _on_the_same_problem(person, entry)))
         ],
         "Sets that aren't graded now, whose marks and adjustments return with --sets": sorted(
@@ -94,6 +100,7 @@ def changes(before: Gradebook, after: Gradebook, out: Path) -> Lists:
     """Between two states of the same class."""
     withdrawn = []
     upheld = []
+    overruled = []
     too_late = []
     for old, new in zip(before.everyone, after.everyone, strict=True):
         too_late += [
@@ -111,8 +118,11 @@ def changes(before: Gradebook, after: Gradebook, out: Path) -> Lists:
                 withdrawn.append(_describe(old, entry))
             elif rest[0] in old.entries:
                 upheld.append(f"{_describe(old, rest[0])}, in {sheet_path(rest[0].sheet, out)}")
+            elif not any(map(entry.repeats, rest)):
+                overruled.append(_describe(old, entry))
     return {
         "Withdrawn, since the sheet no longer gives them": withdrawn,
+        "Overruled": overruled,
         "Not withdrawn, since another sheet gives them too": upheld,
         "Of no effect, since the work that they mark has been replaced": too_late,
         **changed_totals(before, after),

@@ -7,10 +7,12 @@ import pytest
 
 from tests.classroom.made_up import (
     answered,
+    edit,
     grade,
     hand_out,
     merge,
     reports_in,
+    solutions,
     table,
     write_course,
     write_files,
@@ -326,3 +328,19 @@ def test_points_in_the_wrong_column_and_a_misspelt_name(week, capsys):
     error = capsys.readouterr().err
     assert "under points" in error
     assert "'Bob'" in error
+
+
+def test_a_mark_above_a_problems_lowered_points_doesnt_count(week, capsys):
+    assert week.merge("Bob,30,spread,3", "Ann,30,,10") == 0
+    edit(solutions(week.folder / "course"), '"points": 3', '"points": 1')
+    week.grade({})
+    listed = capsys.readouterr().out.split("above the present points")[1]
+    assert "Bob, 30_spread, spread-test: 3" in listed
+    assert "Ann, 30_spread: 10" in listed
+    assert float(week.grades["Bob"]) == pytest.approx(32 * 13 / 14, abs=0.01)
+
+
+def test_what_replace_overrules_is_listed(week, capsys):
+    assert week.merge("Ann,,adjustment,-2") == 0
+    assert week.merge("Ann,,adjustment,1", sheet="bonus.csv", options=["--replace"]) == 0
+    assert "Overruled:\n  Ann, adjustment: -2" in capsys.readouterr().out

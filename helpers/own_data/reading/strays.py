@@ -4,7 +4,6 @@ A cell is in doubt if it breaks its column's pattern or holds a summary's label.
 the cell's row, unless other columns go on beside it. Rows are known by their position.
 """
 
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from helpers.own_data.reading.arithmetic import LONGEST_FOOTER, find_subtotals, 
 from helpers.own_data.reading.cells import Mask
 from helpers.own_data.reading.patterns import MOST_ODD, Pattern
 from helpers.own_data.reading.values import Column
-from helpers.own_data.reading.vocabulary import EXCLUDED, MENTIONS_EXCLUSION
+from helpers.own_data.reading.vocabulary import EXCLUDED, MENTIONS_EXCLUSION, UNKNOWN
 
 MOST_GROUPS = 12
 MOST_APART = 4  # rows
@@ -158,9 +157,7 @@ class Strays:
         is_note = self.is_lone_text & pattern.is_filled
         texts = pattern.column.cells[is_note]
         is_note[is_note] = [
-            text.count(" ") > 2
-            or ":" in text
-            or (pattern.holds == "ids" and not re.search(r"\d", text))
+            text.count(" ") > 2 or ":" in text or (pattern.holds == "ids" and _is_a_fate(text))
             for text in texts
         ]
         is_rare_group = pattern.is_rare & (pattern.holds == "groups")
@@ -236,6 +233,11 @@ class Strays:
         measured = is_filled & self.is_measured
         is_split = (measured & stays).any() and (measured & ~stays).any()
         return is_filled & ~stays if is_split else is_filled
+
+
+def _is_a_fate(text: str) -> bool:
+    """Alone among ids, "Withdrawn" is a heading, and not a missing value."""
+    return len(text) > 3 and bool(UNKNOWN.fullmatch(text))
 
 
 def _below_only_gap(is_filled: Mask) -> Mask:
