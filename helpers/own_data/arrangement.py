@@ -133,7 +133,7 @@ def _typed_once(request: Request) -> list[Any]:
 
 
 def _changes_at(table: pd.DataFrame, rows: "pd.Series[bool]") -> bool:
-    codes = (pd.factorize(column)[0] for _, column in table.items())
+    codes = (pd.factorize(column.ffill())[0] for _, column in table.items())
     return any(np.array_equal(np.diff(each, prepend=-2) != 0, rows) for each in codes)
 
 

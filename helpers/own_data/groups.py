@@ -227,6 +227,11 @@ def _keep_mixed_strata(study: Study, grouping: Grouping) -> None:
                 "others, or choose fewer under `levels`."
             )
     if not is_mixed.all():
+        lost = listed(map(wording.label, distinct(study["rows"][strata][~is_mixed])))
+        study.cautions.append(
+            f"Rows whose {strata} is {lost} were left out, since no other group shares it. Check "
+            "that the label isn't a slip."
+        )
         count = f"rows.groupby({strata!r})[{grouping.group!r}].transform('nunique')"
         study.run(f"rows = rows[{count} > 1]")
         study.exclusions.append(

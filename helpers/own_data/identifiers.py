@@ -11,7 +11,7 @@ from helpers.own_data.questions import Question, listed
 from helpers.own_data.request import Request
 
 CODE = re.compile(r"[^\W\d_]{1,10}[\W_]{0,2}\d[\w./-]*|\d{6,}|\d+[-/_]\d+")  # P001, rat 7, 02-114
-SIDED = re.compile(r"^([^\W\d]*\W?\d+)([\W_]?[^\W\d_]{1,8}\d*|[\W_]\d)$")  # 101L, P07_V2, P07-2
+SIDED = re.compile(r"^([^\W\d]*\W?\d+)([\W_]?[^\W\d_]{1,8}\d*|[\W_]\d|)$")  # 101L, P07_V2, P07-2
 FEWEST = 6  # distinct values; a column with fewer is a factor, unless its rows are alike
 BY_CHANCE = 1e-4
 
@@ -44,7 +44,7 @@ def doubt_about_repeats(request: Request) -> Question | None:
     )
     for visit, labels in _unused(request, table).items():
         is_a_factor = 1 < labels.nunique() <= FEWEST and ids.nunique() < 0.6 * len(ids)
-        if is_a_factor and _is_unique_within(ids, table[visit]):
+        if is_a_factor and len(labels) == len(table) and _is_unique_within(ids, table[visit]):
             problem += (
                 f" They differ in {visit!r}, and would all count alike. To analyse one {visit} "
                 "alone, leave out the other rows."

@@ -44,6 +44,9 @@ def _keeping(request: Request, name: Any, values: list[Any]) -> dict[str, Any]:
 def _about_exclusions(request: Request, column: "pd.Series[Any]", marks: list[Any]) -> Question:
     marked = column[column.isin(marks)]
     problem = f"Column {column.name!r} holds {with_rows(marked)}. Are those rows to be left out?"
+    others = column[~column.isin(marks)].dropna()
+    if 0 < len(others) < len(column) / 2 and others.dtype.kind == "O":
+        problem += f" It also holds {with_rows(others)}, which stay unless you leave them out too."
     keep = {"keep them as data": _keeping(request, column.name, marks)}
     if reading := request.reading_without(marked.index.tolist()):
         return Question(problem, {"leave them out": {"reading": reading}, **keep})

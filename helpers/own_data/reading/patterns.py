@@ -62,8 +62,7 @@ class Pattern:
         are_many = n_changes >= FEWEST_IDS or n_changes == len(steps) > 1
         counts_up = are_many and np.count_nonzero(steps == 1) >= 0.7 * n_changes
         self.holds = "ids" if counts_up else "measurements"
-        is_word = is_name if self.holds == "measurements" else _is_not_an_id
-        self.is_misfit = self._odd_ones([label for label in self._labels if is_word(label)])
+        self.is_misfit = self._odd_ones([x for x in self._labels if counts_up or is_name(x)])
         if counts_up:
             self.is_usual = is_number & (numbers == np.round(numbers))
             return

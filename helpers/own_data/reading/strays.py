@@ -67,8 +67,12 @@ class Strays:
         """Tables may stand side by side. Each starts with its own ids, names or few labels."""
         panels: list[list[int]] = [[]]
         for place, pattern in enumerate(self.patterns):
+            # A patient's details may be typed only where the id is.
+            is_sparse = pattern.is_filled.mean() < 0.5 and not np.array_equal(
+                pattern.is_filled, self.is_key[0]
+            )
             is_start = pattern.holds in ("ids", "names") or (
-                pattern.holds == "groups" and pattern.is_filled.mean() < 0.5
+                pattern.holds == "groups" and is_sparse
             )
             if is_start and self.is_measured[panels[-1]].any() and self.is_measured[place:].any():
                 panels.append([])

@@ -29,14 +29,14 @@ PERHAPS_SUMMARIES = frozenset(
     """)
 )
 UNKNOWN = re.compile(
-    r"[-–—?x*]+|n\.? ?[adkr]\.?|lost.*|missing|unk(nown)?|refused|declined|withdr[ae]wn?"
+    r"[-–—?x*]+|n\.? ?[adkr]\.?|lost.*|missing|u(nk(nown)?)?|refused|declined|withdr[ae]wn?"
     r"|(not|no|don.?t|do not|can.?t) (know|done|answer|appl|avail|record|measur|assess|sure|say).*"
     r"|((did|does) ?n.?t (use|apply|answer|say)|prefer not|no opinion|not relevant)\b.*"
     r"|nask|asku|unsure|pending|fehlt|unbekannt|inconnu|manquant|desconocido|perdido",
     re.IGNORECASE,
 )
 _EXCLUSION = (
-    r"exclu[dsií]|exclus?\b|esclus|ausgeschlossen|ausschluss|uitgesloten|omit|withdr[ae]w"
+    r"exclu[dsií]|excl(us?)?\b|esclus|ausgeschlossen|ausschluss|uitgesloten|omit|withdr[ae]w"
     r"|ineligible|not (eligible|selected|included)|screen(ing)? fail|duplicate|delete"
     r"|drop(ped)?.?out|not analy[sz]ed|protocol (viol|devi)"
     r"|(do not|don.?t) (use|analy[sz]e|include)"

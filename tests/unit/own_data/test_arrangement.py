@@ -313,3 +313,30 @@ def test_zeros_below_values_that_vary_widely(tidy, answered):
     tidy["sbp"] = np.r_[0, 0, 0, 40, np.linspace(62, 98, 55).round(1), 120]
     roles = BY_ARM | {"reference": "placebo"}
     assert_same(answered(tidy, "count 0 as missing", **roles), answered(tidy[3:], **roles))
+
+
+def test_a_few_ids_with_a_suffix(tidy, answered):
+    tidy["id"] = [f"P{row:03}" for row in range(57)] + ["P003b", "P010b", "P044b"]
+    with pytest.raises(Question, match="'P003' and 'P003b'"):
+        answered(tidy, **BY_ARM)
+
+
+def test_the_other_remarks_are_shown_beside_those_that_exclude(tidy, answered):
+    tidy.loc[[3, 8], "notes"] = ["Excl.", "wrong cuff"]
+    with pytest.raises(Question, match=r"'Excl.' \(row 5\).*'wrong cuff' \(row 10\)"):
+        answered(tidy, **BY_ARM)
+
+
+def test_a_stratum_that_is_dropped_is_named(tidy, answered):
+    tidy["site"] = np.resize(["York", "Hull"], 60)
+    tidy.loc[tidy.index[tidy.arm == "drug"][:3], "site"] = "Yrok"
+    assert any("Yrok" in caution for caution in answered(tidy, strata="site", **BY_ARM).cautions)
+
+
+def test_a_patients_details_typed_once_are_no_summaries(answered):
+    rng = np.random.default_rng(8)
+    details = {"id": range(30), "arm": rng.choice([*"ab"], 30), "age": rng.integers(40, 80, 30)}
+    table = pd.DataFrame(details | {"sex": rng.choice([*"FM"], 30)}, range(0, 90, 3))
+    table = table.reindex(range(90)).assign(sbp=rng.integers(128, 133, 90))
+    found = answered(table, "copy each entry down", independent=True, **BY_ARM)
+    assert "90 observations" in found.paragraph

@@ -179,3 +179,10 @@ def test_a_title_that_excludes_cases_is_quoted(read):
     cases = [f"{101 + i},{'ab'[i % 2]},{120 + i * 7 % 23}" for i in range(20)]
     with pytest.warns(hp.ResamplingWarning, match="105 and 118 excluded"):
         read("\n".join(["NB 105 and 118 excluded,,", ",,", "id,arm,sbp", *cases]))
+
+
+@pytest.mark.parametrize("odd_id", ["e.g. 100", "106 (excl)", "106*"])
+def test_any_text_among_serial_numbers(read, odd_id):
+    cases = [[101 + i, "ab"[i % 2], 120 + i * 7 % 23] for i in range(20)]
+    cases[5][0] = odd_id
+    assert doubted_rows(read, [["id", "arm", "sbp"], *cases]) == [7]
