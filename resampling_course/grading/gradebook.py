@@ -164,12 +164,14 @@ class Person:
         """Whether it is about the work that is graded now."""
         if entry.is_adjustment:
             return any(entry.exercise in ("", row.exercise) for row in self.rows)
-        is_same = any(row.subject(entry.problem) == self.subject(entry) for row in self.rows)
-        return is_same and not self.is_too_high(entry)
+        return bool(self._judged(entry)) and not self.is_too_high(entry)
+
+    def _judged(self, entry: Entry) -> list[Row]:
+        return [row for row in self.rows if row.subject(entry.problem) == self.subject(entry)]
 
     def is_too_high(self, entry: Entry) -> bool:
         """A problem's points can be lowered after it was marked."""
-        marks = [mark for row in self.rows if row.exercise == entry.exercise for mark in row.marks]
+        marks = [mark for row in self._judged(entry) for mark in row.marks]
         points = [mark.points for mark in marks if entry.problem in (WHOLE_SET, mark.problem)]
         return bool(points) and not entry.is_adjustment and (entry.points or 0) > sum(points)
 

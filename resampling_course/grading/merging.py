@@ -4,7 +4,7 @@ import copy
 import itertools
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -99,28 +99,33 @@ def _read(book: Gradebook, sheets: dict[str, Path]) -> tuple[list[Line], list[st
 def _follow_moves(
     book: Gradebook, sheets: dict[str, Path], lines: list[Line], out: Path, have_moved: bool | None
 ) -> None:
-    has_moved = {}
+    any_has_moved = False
     for name, path in sheets.items():
-        known = {entry.sheet for person in book.everyone for entry in person.entries}
-        if name in known or have_moved is False:
+        entries = [entry for person in book.everyone for entry in person.entries]
+        others: Counter[str] = Counter()
+        for entry in entries:
+            if entry.sheet not in sheets:
+                others[entry.sheet] += entry.is_adjustment
+        if any(entry.sheet == name for entry in entries) or have_moved is False:
             continue
         rows = [(line.person, line.entry) for line in lines if line.entry.sheet == name]
-        old = earlier_name(name, rows, known - sheets.keys(), out, bool(have_moved))
+        old = earlier_name(name, rows, others, out, bool(have_moved))
         if old and not have_moved:
             raise ValueError(
                 f"Nothing was merged. Is {path} a version of the sheet {Path(old).name} that was "
-                f"merged before (as {old}, from {out})? If so, add --moved, and it takes that "
-                "one's place. If not, add --new: that one's marks stay, and any lapsed mark that "
-                "this one repeats is given for the new work."
+                f"merged before (as {old}, seen from {out})? If so, or if that folder has moved, "
+                "add --moved, and it takes that one's place. If not, add --new: that one's marks "
+                "stay, and any lapsed mark that this one repeats is given for the new work."
             )
         if old:
             rename(book, old, name)
-        has_moved[name] = bool(old)
-    if have_moved and has_moved and not any(has_moved.values()):
+            any_has_moved = True
+    if have_moved and not any_has_moved:
+        names = ", ".join(sheet_path(old, out) for old in sorted(others)) or "none"
         raise ValueError(
-            "Nothing was merged. No earlier sheet has enough in common with this one for --moved. "
-            "To withdraw an earlier sheet's marks, merge it again with only its headings. These "
-            f"have been merged: {', '.join(sheet_path(old, out) for old in sorted(known))}."
+            "Nothing was merged. --moved is for a sheet's first merge under a new name, and needs "
+            "some row in common with the old one. Leave it out. To withdraw another sheet's marks, "
+            f"merge that with only its headings. The others are: {names}."
         )
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from resampling_course.grading.gradebook import HOLDS_SOLUTIONS, Entry, Gradebook, Person
 from resampling_course.grading.sheet_names import sheet_name, sheet_path
 from resampling_course.grading.sheets import from_number, western_word
-from resampling_course.grading.upload import scaled
+from resampling_course.grading.upload import is_excused, scaled
 
 Lists = dict[str, list[str]]  # by their headings
 
@@ -34,6 +34,7 @@ def to_attend_to(book: Gradebook) -> Lists:
         "Not matched to the roster, as with a group's work, so not in the upload": [
             person.name for person in present if book.roster and person.roster_line is None
         ],
+        "Excused, so not in the upload": [p.name for p in present if is_excused(p, book.roster)],
         "No total yet, since something is unmarked": [p.name for p in no_total if _handed_in(p)],
         "No total, since none of these sets was handed in": [
             person.name for person in no_total if not _handed_in(person)

@@ -20,20 +20,23 @@ def sheet_path(name: str, out: Path) -> str:
 
 
 def earlier_name(
-    name: str, rows: list[tuple[Person, Entry]], known: set[str], out: Path, has_moved: bool
+    name: str, rows: list[tuple[Person, Entry]], known: Counter[str], out: Path, has_moved: bool
 ) -> str | None:
     """The known sheet that a new one may be, under another name or in another place.
 
     If it were taken for new, it could never withdraw its marks, and would renew those that lapsed.
+    `known` says how many adjustments each has. A copy that lacks some may mean to withdraw them.
     """
     shared: Counter[str] = Counter()
     renewed = set()
+    copied: Counter[str] = Counter()
     for person, entry in rows:
         for old in person.entries:
             if entry.is_adjustment and old.is_adjustment:
                 shared[old.sheet] += 1
             if entry.repeats(old):
                 shared[old.sheet] += 1
+                copied[old.sheet] += entry.is_adjustment
                 if person.subject(old) != person.subject(entry) and not person.stands(old):
                     renewed.add(old.sheet)
     path = Path(sheet_path(name, out.resolve()))
@@ -41,6 +44,7 @@ def earlier_name(
         old
         for old in sorted(known)
         if old in renewed
+        or 0 < copied[old] < known[old]
         or (shared[old] and (has_moved or not Path(sheet_path(old, out.resolve())).exists()))
         or _may_have_been(path, old, out.resolve())
     ]

@@ -42,12 +42,18 @@ def scaled(person: Person, roster: Roster | None) -> float | None:
     """The grade that goes to the platform, if any."""
     if not roster or not roster.platform or person.roster_line is None or person.total is None:
         return None
-    if roster.cells[person.roster_line][roster.grade_column].strip().upper() == "EX":  # excused
+    if is_excused(person, roster):
         return None
     maximum = to_number(roster.maximum)
     if not maximum or not person.max_total:
         return person.total
     return min(maximum, round(person.total / person.max_total * maximum, 2))
+
+
+def is_excused(person: Person, roster: Roster | None) -> bool:
+    if not roster or not roster.platform or person.roster_line is None:
+        return False
+    return roster.cells[person.roster_line][roster.grade_column].strip().upper() == "EX"
 
 
 def _decimal_mark(roster: Roster) -> str:

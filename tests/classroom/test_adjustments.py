@@ -344,3 +344,11 @@ def test_what_replace_overrules_is_listed(week, capsys):
     assert week.merge("Ann,,adjustment,-2") == 0
     assert week.merge("Ann,,adjustment,1", sheet="bonus.csv", options=["--replace"]) == 0
     assert "Overruled:\n  Ann, adjustment: -2" in capsys.readouterr().out
+
+
+def test_a_copy_that_lacks_an_adjustment_is_asked_about(week, capsys):
+    assert week.merge("Ann,,adjustment,-2", "Bob,,adjustment,-2") == 0
+    assert week.merge("Ann,,adjustment,-2", sheet="copy.csv") == 1
+    assert week.merge("Ann,,adjustment,-2", sheet="copy.csv", options=["--new"]) == 0
+    assert week.merge("Ann,,adjustment,-2", sheet="copy.csv", options=["--moved"]) == 1
+    assert "late.csv" in capsys.readouterr().err.split("only its headings")[1]
