@@ -8,6 +8,7 @@ import pandas as pd
 
 from helpers.own_data.identifiers import CODE
 from helpers.own_data.questions import Question, listed
+from helpers.own_data.reading.filling import is_typed_once_for_each, run_starts
 from helpers.own_data.reading.reshaping import are_counts
 from helpers.own_data.reading.table import as_list
 from helpers.own_data.request import Request
@@ -122,7 +123,9 @@ def _typed_once(request: Request) -> list[Any]:
         if entries.nunique() < 2 or heads_gap.mean() < 0.7:
             continue
         # An entry is typed again only for a new patient, which another column must show.
-        if (entries == entries.shift()).any() and not _changes_at(table, is_filled[name]):
+        if (entries == entries.shift()).any() and not _changes_at(
+            table.drop(columns=name), is_filled[name]
+        ):
             continue
         is_text = entries.dtype.kind == "O" and name not in outcomes
         is_needed = name in labels or (is_text and name in request.predictors)
@@ -133,8 +136,8 @@ def _typed_once(request: Request) -> list[Any]:
 
 
 def _changes_at(table: pd.DataFrame, rows: "pd.Series[bool]") -> bool:
-    codes = (pd.factorize(column.ffill())[0] for _, column in table.items())
-    return any(np.array_equal(np.diff(each, prepend=-2) != 0, rows) for each in codes)
+    is_filled = rows.to_numpy(bool)
+    return any(is_typed_once_for_each(is_filled, run_starts(ids)) for _, ids in table.items())
 
 
 def _are_ids(entries: "pd.Series[Any]", is_first_column: bool) -> bool:

@@ -11,7 +11,11 @@ from helpers.own_data.questions import Question, listed
 from helpers.own_data.request import Request
 
 CODE = re.compile(r"[^\W\d_]{1,10}[\W_]{0,2}\d[\w./-]*|\d{6,}|\d+[-/_]\d+")  # P001, rat 7, 02-114
-SIDED = re.compile(r"^([^\W\d]*\W?\d+)([\W_]?[^\W\d_]{1,8}\d*|[\W_]\d|)$")  # 101L, P07_V2, P07-2
+MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+# 101L, P07_V2, P07-2, Mouse 1 rep 2
+SIDED = re.compile(
+    rf"(?i)^(\D{{0,12}}\d+)(?!\W?(?:{MONTH}))([\W_]?[^\W\d_]{{1,10}} ?\d*|[\W_]\d|)$"
+)
 FEWEST = 6  # distinct values; a column with fewer is a factor, unless its rows are alike
 BY_CHANCE = 1e-4
 

@@ -45,6 +45,7 @@ def _about_exclusions(request: Request, column: "pd.Series[Any]", marks: list[An
     marked = column[column.isin(marks)]
     problem = f"Column {column.name!r} holds {with_rows(marked)}. Are those rows to be left out?"
     others = column[~column.isin(marks)].dropna()
+    others = others[others.map(others.value_counts()).astype(int) <= len(column) / 10]
     if 0 < len(others) < len(column) / 2 and others.dtype.kind == "O":
         problem += f" It also holds {with_rows(others)}, which stay unless you leave them out too."
     keep = {"keep them as data": _keeping(request, column.name, marks)}

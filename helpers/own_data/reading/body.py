@@ -7,7 +7,8 @@ import numpy as np
 
 from helpers.core.arguments import Rows
 from helpers.own_data.questions import MOST_NAMED, Question, counted, listed
-from helpers.own_data.reading.cells import Cells, Mask
+from helpers.own_data.reading.cells import Cells
+from helpers.own_data.reading.filling import heads
 from helpers.own_data.reading.layout import Header, Layout, complete_header, find_layout
 from helpers.own_data.reading.missing import empty_codes, empty_usual_codes
 from helpers.own_data.reading.strays import Doubt, Strays
@@ -179,13 +180,8 @@ def _column(rows: Cells, place: int) -> Column:
 def _filled_down(file: Cells, rows: Cells, place: int, skipped: list[int]) -> Column:
     """A row that is left out may still hold the id of those beneath it."""
     sources = file.only(np.isin(file.lines, [*rows.lines, *skipped]))
-    column = _column(sources, place)
-    return column.take(latest(column.is_filled)[sources.lines.searchsorted(rows.lines)])
-
-
-def latest(is_filled: Mask) -> Rows:
-    """For each row, the nearest one at or above it that is filled."""
-    return np.maximum.accumulate(np.arange(len(is_filled)) * is_filled)
+    *earlier, column = (_column(sources, each) for each in range(place + 1))
+    return column.take(heads(column, earlier)[sources.lines.searchsorted(rows.lines)])
 
 
 def _wrong_widths(cells: Cells, rows: Cells, layout: Layout) -> dict[int, Doubt]:

@@ -67,13 +67,7 @@ class Strays:
         """Tables may stand side by side. Each starts with its own ids, names or few labels."""
         panels: list[list[int]] = [[]]
         for place, pattern in enumerate(self.patterns):
-            # A patient's details may be typed only where the id is.
-            is_sparse = pattern.is_filled.mean() < 0.5 and not np.array_equal(
-                pattern.is_filled, self.is_key[0]
-            )
-            is_start = pattern.holds in ("ids", "names") or (
-                pattern.holds == "groups" and is_sparse
-            )
+            is_start = pattern.holds in ("ids", "names") or _labels_a_few_rows(pattern)
             if is_start and self.is_measured[panels[-1]].any() and self.is_measured[place:].any():
                 panels.append([])
             panels[-1].append(place)
@@ -237,6 +231,14 @@ class Strays:
         measured = is_filled & self.is_measured
         is_split = (measured & stays).any() and (measured & ~stays).any()
         return is_filled & ~stays if is_split else is_filled
+
+
+def _labels_a_few_rows(pattern: Pattern) -> bool:
+    """As "Mean" does. A detail that is filled only at each patient's first visit doesn't."""
+    rows = np.flatnonzero(pattern.is_filled)
+    is_a_detail = bool(len(rows) > MOST_APART and np.mean(np.diff(rows) > 1) > 0.7)
+    is_a_detail &= not pattern.is_summary.any()
+    return bool(pattern.holds == "groups" and pattern.is_filled.mean() < 0.5 and not is_a_detail)
 
 
 def _is_a_fate(text: str) -> bool:

@@ -11,8 +11,9 @@ import pandas as pd
 
 from helpers.core.arguments import count, one_of, warn
 from helpers.own_data.questions import Question, compact, listed
-from helpers.own_data.reading.body import Body, Options, find_body, latest
+from helpers.own_data.reading.body import Body, Options, find_body
 from helpers.own_data.reading.cells import MAX_BYTES
+from helpers.own_data.reading.filling import heads
 from helpers.own_data.reading.layout import Header
 from helpers.own_data.reading.missing import empty_codes
 from helpers.own_data.reading.reshaping import counts_from_weights, each_case, stacked
@@ -205,10 +206,12 @@ def _cases(columns: dict[str, Column], options: Options) -> Body:
     kept = np.flatnonzero(~np.isin(every, options.skip_rows))[: options.n_rows]
     if not len(kept):
         raise ValueError("The file has no cases.")
-    cases = {
-        name: column.take(latest(column.is_filled)[kept] if name in options.fill_down else kept)
-        for name, column in columns.items()
-    }
+    cases = {}
+    for place, (name, column) in enumerate(columns.items()):
+        earlier = list(columns.values())[:place]
+        cases[name] = column.take(
+            heads(column, earlier)[kept] if name in options.fill_down else kept
+        )
     body = Body(cases, every[kept], every)
     body.unmatched["fill_down"] = [name for name in options.fill_down if name not in columns]
     body.n_skipped = len(every) - len(kept)

@@ -38,7 +38,7 @@ UNKNOWN = re.compile(
 _EXCLUSION = (
     r"exclu[dsií]|excl(us?)?\b|esclus|ausgeschlossen|ausschluss|uitgesloten|omit|withdr[ae]w"
     r"|ineligible|not (eligible|selected|included)|screen(ing)? fail|duplicate|delete"
-    r"|drop(ped)?.?out|not analy[sz]ed|protocol (viol|devi)"
+    r"|drop(ped)?.?out|not analy[sz]ed|protocol (viol|devi)|\w+ in error|(no|not|did not) consent"
     r"|(do not|don.?t) (use|analy[sz]e|include)"
 )
 MENTIONS_EXCLUSION = re.compile(rf"(\b|_)({_EXCLUSION})", re.IGNORECASE)

@@ -265,7 +265,9 @@ def test_large_measurements_that_tie_are_no_ids(tidy, answered):
     assert_same(answered(more, **BY_ARM), answered(tidy, **BY_ARM))
 
 
-@pytest.mark.parametrize("sides", [["L", "R"], ["-OD", "-OS"], ["_V1", "_V2"], ["-1", "-2"]])
+@pytest.mark.parametrize(
+    "sides", [["L", "R"], ["-OD", "-OS"], ["_V1", "_V2"], ["-1", "-2"], [" rep 1", " rep 2"]]
+)
 def test_ids_that_differ_only_by_a_side(tidy, answered, sides):
     eyes = tidy.assign(id=[f"{101 + row // 2}{sides[row % 2]}" for row in tidy.index])
     with pytest.raises(Question, match=f"'101{sides[0]}' and '101{sides[1]}'"):
@@ -340,3 +342,27 @@ def test_a_patients_details_typed_once_are_no_summaries(answered):
     table = table.reindex(range(90)).assign(sbp=rng.integers(128, 133, 90))
     found = answered(table, "copy each entry down", independent=True, **BY_ARM)
     assert "90 observations" in found.paragraph
+
+
+@pytest.mark.parametrize("is_id_typed_once", [False, True])
+def test_a_patient_with_no_arm_doesnt_get_the_last_ones(tidy, answered, is_id_typed_once):
+    visits = tidy.assign(id=tidy.index // 3, arm=tidy.arm[tidy.index // 3].array)
+    visits.loc[visits.id == 7, "arm"] = None
+    is_later = visits.id.duplicated()
+    once = visits.assign(
+        arm=visits.arm.mask(is_later), id=visits.id.mask(is_later & is_id_typed_once)
+    )
+    roles = BY_ARM | {"cluster": "id"}
+    assert_same(answered(once, "copy each entry down", **roles), answered(visits, **roles))
+
+
+def test_an_arm_typed_once_for_many_patients_still_reaches_them_all(tidy, answered):
+    visits = tidy.assign(id=tidy.index // 3, arm=np.repeat(["drug", "placebo"], 30))
+    once = visits.assign(arm=visits.arm.mask(visits.arm.duplicated()))
+    roles = BY_ARM | {"cluster": "id"}
+    assert_same(answered(once, "copy each entry down", **roles), answered(visits, **roles))
+
+
+def test_dates_are_not_ids_with_a_suffix(tidy, answered):
+    dates = pd.date_range("2024-01-01", periods=60, freq="3D").strftime("%d%b%Y")
+    assert_same(answered(tidy.assign(seen=dates), **BY_ARM), answered(tidy, **BY_ARM))

@@ -186,3 +186,15 @@ def test_any_text_among_serial_numbers(read, odd_id):
     cases = [[101 + i, "ab"[i % 2], 120 + i * 7 % 23] for i in range(20)]
     cases[5][0] = odd_id
     assert doubted_rows(read, [["id", "arm", "sbp"], *cases]) == [7]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_details_that_are_filled_only_at_baseline(read, seed):
+    rng = np.random.default_rng(seed)
+    rows = [["id", "visit", "age", "sex", "smoker", "sbp"]]
+    for patient in range(25):
+        details = [rng.integers(40, 80), rng.choice([*"FM"]), rng.choice(["never", "current"])]
+        for visit in ("baseline", "week 4", "week 8"):
+            own = details if visit == "baseline" else [""] * 3
+            rows.append([patient + 1, visit, *own, rng.integers(120, 150)])
+    assert len(read("\n".join(",".join(map(str, row)) for row in rows))) == 75
