@@ -112,14 +112,22 @@ def _parser() -> argparse.ArgumentParser:
     )
     history = by_hand.add_mutually_exclusive_group()
     history.add_argument(
+        "--was",
+        dest="history",
+        type=Path,
+        metavar="SHEET",
+        help="the name under which this sheet was merged before, if you renamed or copied it",
+    )
+    history.add_argument(
         "--moved",
+        dest="history",
         action="store_const",
         const=True,
-        help="if asked: the sheet was merged before, under another name or from another place",
+        help="if asked: yes, it is that earlier sheet",
     )
     history.add_argument(
         "--new",
-        dest="moved",
+        dest="history",
         action="store_const",
         const=False,
         help="if asked: it is a separate sheet",
@@ -196,7 +204,7 @@ def _grade(options: argparse.Namespace) -> None:
 def _merge(options: argparse.Namespace) -> None:
     from resampling_course.grading.commands import merge
 
-    merge(options.out, options.sheets, options.replace, options.moved)
+    merge(options.out, options.sheets, options.replace, options.history)
 
 
 def _quiz(options: argparse.Namespace) -> None:

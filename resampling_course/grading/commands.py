@@ -15,7 +15,7 @@ from resampling_course.grading.folder import Folder
 from resampling_course.grading.gradebook import Gradebook, Question
 from resampling_course.grading.grader import Grader
 from resampling_course.grading.limits import Limits
-from resampling_course.grading.merging import merge_sheets
+from resampling_course.grading.merging import History, merge_sheets
 from resampling_course.grading.notices import (
     Lists,
     changed_totals,
@@ -71,7 +71,7 @@ def grade(
         say(f"Mark the written answers in {out / name}, and then run `resampling-course merge`.")
 
 
-def merge(out: Path, sheets: list[Path], replace: bool, have_moved: bool | None) -> None:
+def merge(out: Path, sheets: list[Path], replace: bool, history: History) -> None:
     not_graded = ValueError(f"{out} isn't the --out folder of a `grade` that has run to its end.")
     folder = Folder(out)
     if not folder.is_begun:
@@ -79,9 +79,10 @@ def merge(out: Path, sheets: list[Path], replace: bool, have_moved: bool | None)
     with folder.held() as book:
         if not book.people:
             raise not_graded
-        n_merged, before = merge_sheets(book, sheets, out, replace, have_moved)
+        n_merged, before, moves = merge_sheets(book, sheets, out, replace, history)
         folder.renew(book, reports(book), {})
     say(f"Merged {n_merged} mark(s), and renewed the reports.")
+    _say_lists({"In place of an earlier sheet": moves})
     _say_lists(changes(before, book, out) | perhaps_garbled(book, sheets, out))
     _conclude(book, out)
 

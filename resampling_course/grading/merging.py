@@ -18,7 +18,14 @@ from resampling_course.grading.gradebook import (
     Row,
     Subject,
 )
-from resampling_course.grading.sheet_names import earlier_name, rename, sheet_name, sheet_path
+from resampling_course.grading.sheet_names import (
+    earlier_name,
+    named_sheet,
+    paths,
+    rename,
+    sheet_name,
+    sheet_path,
+)
 from resampling_course.grading.sheets import as_text, read_sheet, to_number
 
 NEEDED = ("student", "exercise", "problem", "points")
@@ -26,6 +33,7 @@ AMOUNT = re.compile(r"'?(?P<number>.*?)\s*(?:(?P<percentage>%|percent)|points?)?
 MOST_FAULTS = 20
 
 Cells = dict[str, str]
+History = Path | bool | None  # a sheet's earlier name; or whether it had one, if that was said
 
 
 @dataclass(frozen=True)
@@ -37,15 +45,15 @@ class Line:
 
 
 def merge_sheets(
-    book: Gradebook, paths: list[Path], out: Path, overrule: bool, have_moved: bool | None
-) -> tuple[int, Gradebook]:
+    book: Gradebook, files: list[Path], out: Path, overrule: bool, history: History
+) -> tuple[int, Gradebook, list[str]]:
     """Put the sheets' rows in the gradebook, which is spoilt if this raises.
 
-    Gives the number of marks, and a copy of the gradebook from before they went in.
+    Gives the number of marks, a copy of the gradebook from before they went in, and the moves.
     """
-    sheets = {sheet_name(path, out): path for path in paths}
+    sheets = {sheet_name(path, out): path for path in files}
     lines, faults = _read(book, sheets)
-    _follow_moves(book, sheets, lines, out, have_moved)
+    moves = _follow_moves(book, sheets, lines, out, history)
     before = copy.deepcopy(book)
     lines = [_as_first_merged(line) if line.is_by_name else line for line in lines]
     for person in book.everyone:
@@ -67,14 +75,17 @@ def merge_sheets(
     if faults:
         more = [f"and {len(faults) - MOST_FAULTS} more."] * (len(faults) > MOST_FAULTS)
         is_revision = any("merged earlier" in fault for fault in faults)
-        advice = ["To let these marks replace earlier ones, add --replace."] * is_revision
+        advice = [
+            "To let these marks overrule earlier ones, add --replace. If this is a copy of an "
+            "earlier sheet, add --was and that one's name."
+        ] * is_revision
         raise ValueError(
             "\n  ".join(["Nothing was merged.", *faults[:MOST_FAULTS], *more, *advice])
         )
     for line in lines:
         line.person.entries.append(line.entry)
     book.apply_entries()
-    return sum(line.entry.points is not None for line in lines), before
+    return sum(line.entry.points is not None for line in lines), before, moves
 
 
 def _read(book: Gradebook, sheets: dict[str, Path]) -> tuple[list[Line], list[str]]:
@@ -97,36 +108,43 @@ def _read(book: Gradebook, sheets: dict[str, Path]) -> tuple[list[Line], list[st
 
 
 def _follow_moves(
-    book: Gradebook, sheets: dict[str, Path], lines: list[Line], out: Path, have_moved: bool | None
-) -> None:
-    any_has_moved = False
-    for name, path in sheets.items():
-        entries = [entry for person in book.everyone for entry in person.entries]
-        others: Counter[str] = Counter()
-        for entry in entries:
-            if entry.sheet not in sheets:
-                others[entry.sheet] += entry.is_adjustment
-        if any(entry.sheet == name for entry in entries) or have_moved is False:
-            continue
-        rows = [(line.person, line.entry) for line in lines if line.entry.sheet == name]
-        old = earlier_name(name, rows, others, out, bool(have_moved))
-        if old and not have_moved:
-            raise ValueError(
-                f"Nothing was merged. Is {path} a version of the sheet {Path(old).name} that was "
-                f"merged before (as {old}, seen from {out})? If so, or if that folder has moved, "
-                "add --moved, and it takes that one's place. If not, add --new: that one's marks "
-                "stay, and any lapsed mark that this one repeats is given for the new work."
-            )
-        if old:
-            rename(book, old, name)
-            any_has_moved = True
-    if have_moved and not any_has_moved:
-        names = ", ".join(sheet_path(old, out) for old in sorted(others)) or "none"
-        raise ValueError(
-            "Nothing was merged. --moved is for a sheet's first merge under a new name, and needs "
-            "some row in common with the old one. Leave it out. To withdraw another sheet's marks, "
-            f"merge that with only its headings. The others are: {names}."
+    book: Gradebook, sheets: dict[str, Path], lines: list[Line], out: Path, history: History
+) -> list[str]:
+    """Rename the sheets that these were before, and say which. --moved only answers a question."""
+    entries = [entry for person in book.everyone for entry in person.entries]
+    others: Counter[str] = Counter()
+    for entry in entries:
+        if entry.sheet not in sheets:
+            others[entry.sheet] += entry.is_adjustment
+    earlier = {}
+    if isinstance(history, Path):
+        if len(sheets) > 1:
+            raise ValueError("Nothing was merged. With --was, merge one sheet at a time.")
+        earlier = dict.fromkeys(sheets, named_sheet(history, others, out))
+    elif history is not False:
+        for name in sorted(sheets.keys() - {entry.sheet for entry in entries}):
+            rows = [(line.person, line.entry) for line in lines if line.entry.sheet == name]
+            if old := earlier_name(name, rows, others, out):
+                earlier[name] = old
+                del others[old]
+    if earlier and history is None:
+        questions = " ".join(
+            f"Is {sheets[name]} a version of the sheet that was merged as {sheet_path(old, out)}?"
+            for name, old in earlier.items()
         )
+        raise ValueError(
+            f"Nothing was merged. {questions} If so, or if the folder has moved, add --moved, and "
+            "it takes that one's place. If not, add --new: that one's marks stay, and any lapsed "
+            "mark that this one repeats is given for the new work."
+        )
+    if history is True and not earlier:
+        raise ValueError(
+            "Nothing was merged. No earlier sheet seems to have moved, so leave out --moved. If "
+            f"this one replaces another, add --was and that one's name: {paths(others, out)}."
+        )
+    for name, old in earlier.items():
+        rename(book, old, name)
+    return [f"{sheets[name]}, for {sheet_path(old, out)}" for name, old in earlier.items()]
 
 
 def _overrule(person: Person, subject: Subject, new: list[Entry]) -> None:

@@ -115,11 +115,11 @@ def changes(before: Gradebook, after: Gradebook, out: Path) -> Lists:
             given = [e.sheet for e in _on_the_same_problem(new, entry) if e.points is not None]
             if entry.points is None or entry.sheet in given:
                 continue
-            if not rest:
+            if not rest and (old.stands(entry) or not given):
                 withdrawn.append(_describe(old, entry))
-            elif rest[0] in old.entries:
+            elif rest and rest[0] in old.entries:
                 upheld.append(f"{_describe(old, rest[0])}, in {sheet_path(rest[0].sheet, out)}")
-            elif not any(map(entry.repeats, rest)):
+            elif rest and not any(map(entry.repeats, rest)):
                 overruled.append(_describe(old, entry))
     return {
         "Withdrawn, since the sheet no longer gives them": withdrawn,

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,7 +21,7 @@ def sheet_path(name: str, out: Path) -> str:
 
 
 def earlier_name(
-    name: str, rows: list[tuple[Person, Entry]], known: Counter[str], out: Path, has_moved: bool
+    name: str, rows: list[tuple[Person, Entry]], known: Counter[str], out: Path
 ) -> str | None:
     """The known sheet that a new one may be, under another name or in another place.
 
@@ -45,13 +46,26 @@ def earlier_name(
         for old in sorted(known)
         if old in renewed
         or 0 < copied[old] < known[old]
-        or (shared[old] and (has_moved or not Path(sheet_path(old, out.resolve())).exists()))
+        or (shared[old] and not Path(sheet_path(old, out.resolve())).exists())
         or _may_have_been(path, old, out.resolve())
     ]
     folders = set(name.split("/"))
     return max(
         candidates, key=lambda old: (shared[old], len(folders & set(old.split("/")))), default=None
     )
+
+
+def named_sheet(path: Path, known: Collection[str], out: Path) -> str:
+    """The known sheet at this path, or else the only one of this name."""
+    found = [old for old in known if old == sheet_name(path, out)]
+    found = found or [old for old in known if Path(old).name == str(path)]
+    if len(found) != 1:
+        raise ValueError(f"Nothing was merged. --was must name one of these: {paths(known, out)}.")
+    return found[0]
+
+
+def paths(names: Collection[str], out: Path) -> str:
+    return ", ".join(sheet_path(name, out) for name in sorted(names)) or "(there are none)"
 
 
 def rename(book: Gradebook, old: str, new: str) -> None:

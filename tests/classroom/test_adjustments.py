@@ -313,14 +313,28 @@ def test_a_sheet_that_was_renamed_and_edited_doesnt_adjust_twice(week):
 
 def test_a_copy_takes_the_place_of_a_sheet_that_is_still_there(week):
     assert week.merge("Ann,,adjustment,-2", "Bob,,adjustment,-2") == 0
-    assert week.merge("Ann,,adjustment,-2", sheet="copy.csv", options=["--moved"]) == 0
+    assert week.merge("Ann,,adjustment,-2", sheet="copy.csv", options=["--was", "late.csv"]) == 0
     assert (week.grades["Ann"], week.grades["Bob"]) == ("28", "30")
 
 
-def test_moved_is_refused_if_no_earlier_sheet_fits(week, capsys):
+def test_a_sheet_with_no_row_in_common_must_be_named(week, capsys):
     assert week.merge("Ann,,adjustment,-2") == 0
-    assert week.merge("Bob,,adjustment,-1", sheet="other.csv", options=["--moved"]) == 1
-    assert "only its headings" in capsys.readouterr().err
+    for options in (["--moved"], ["--was", "early.csv"]):
+        assert week.merge("Bob,,adjustment,-1", sheet="other.csv", options=options) == 1
+        assert "late.csv" in capsys.readouterr().err
+    options = ["--was", week.folder / "late.csv"]
+    assert week.merge("Bob,,adjustment,-1", sheet="other.csv", options=options) == 0
+    assert (week.grades["Ann"], week.grades["Bob"]) == ("32", "28")
+
+
+def test_moved_means_the_sheet_that_was_asked_about(week, capsys):
+    assert week.merge("Ann,30,adjustment,-3", "Bob,30,adjustment,1", sheet="bonus.csv") == 0
+    assert week.merge("Dee,,adjustment,-2") == 0
+    (week.folder / "late.csv").unlink()
+    lines = ["Dee,,adjustment,-2", "Ann,,adjustment,-1", "Bob,,adjustment,-1"]
+    assert week.merge(*lines, sheet="later.csv", options=["--moved"]) == 0
+    assert f"later.csv, for {week.folder / 'late.csv'}" in capsys.readouterr().out
+    assert (week.grades["Ann"], week.grades["Bob"]) == ("24", "30")
 
 
 def test_points_in_the_wrong_column_and_a_misspelt_name(week, capsys):
@@ -351,4 +365,4 @@ def test_a_copy_that_lacks_an_adjustment_is_asked_about(week, capsys):
     assert week.merge("Ann,,adjustment,-2", sheet="copy.csv") == 1
     assert week.merge("Ann,,adjustment,-2", sheet="copy.csv", options=["--new"]) == 0
     assert week.merge("Ann,,adjustment,-2", sheet="copy.csv", options=["--moved"]) == 1
-    assert "late.csv" in capsys.readouterr().err.split("only its headings")[1]
+    assert "late.csv" in capsys.readouterr().err.split("--was")[1]
