@@ -44,10 +44,11 @@ def ask_about_unknowns(request: Request, column: "pd.Series[Any]") -> None:
     labels = column.dropna().unique().tolist()
     words = [word for word in labels if isinstance(word, str) and UNKNOWN.fullmatch(word)]
     if len(labels) - len(words) > 1 and (words := _unsettled(request, column.name, words)):
+        others = listed(repr(each) for each in labels if each not in words)
         raise _missing_or_data(
             request,
             f"Column {column.name!r} holds {listed(map(repr, words))}. Is that a category of its "
-            "own, or a missing value?",
+            f"own, or a missing value? The other categories are {others}.",
             [(column.name, word) for word in words],
         )
 

@@ -50,7 +50,7 @@ class Body:
     places: dict[str, int] = field(default_factory=dict)  # of the columns in the file
     doubts: dict[int, Doubt] = field(default_factory=dict)
     n_skipped: int = 0  # rows below the header that the user left out
-    titles: list[str] = field(default_factory=list)  # that speak of leaving cases out
+    remarks: list[str] = field(default_factory=list)  # titles and skipped notes on excluded cases
     unmatched: dict[str, list[Any]] = field(default_factory=dict)  # by argument
 
     def empty_cells(self, cells: list[tuple[str, int]]) -> None:
@@ -130,9 +130,10 @@ def find_body(file: Cells, options: Options) -> Body:
     body.doubts = {line: doubts[line] for line in sorted(doubts.keys() - settled)}
     is_skipped = np.isin(file.lines, options.skip_rows) & (file.lines >= layout.start)
     body.n_skipped = int(is_skipped.sum()) + n_below - int(is_data.sum())
-    above = cells.lines[cells.lines < min(layout.header, default=layout.start)]
-    titles = (cell for line in above for cell in cells.row(line))
-    body.titles = [*filter(MENTIONS_EXCLUSION.search, titles)]
+    is_aside = file.lines < min(layout.header, default=layout.start)
+    is_aside[is_skipped] = file.is_filled[is_skipped].sum(axis=1) == 1
+    asides = (cell for line in file.lines[is_aside] for cell in file.row(line))
+    body.remarks = [*filter(MENTIONS_EXCLUSION.search, asides)]
     for name in ("skip_rows", "keep_rows"):
         body.unmatched[name] = [row for row in getattr(options, name) if row > file.lines[-1]]
     return body

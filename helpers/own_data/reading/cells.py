@@ -67,7 +67,7 @@ class Cells:
 
     def quote(self, line: int) -> str:
         """As in "row 49 (Mean | Drug | 129.8)"."""
-        filled = [cell[:40] for cell in self.row(line) if cell]
+        filled = [cell[:100] + "…" * (len(cell) > 100) for cell in self.row(line) if cell]
         return f"{self.unit} {line} ({' | '.join(filled[:5])}{' …' * (len(filled) > 5)})"
 
     def declares_text(self, cell: str) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 
 from helpers.own_data.reading.arithmetic import LONGEST_FOOTER, find_subtotals, find_summaries
 from helpers.own_data.reading.cells import Mask
-from helpers.own_data.reading.patterns import MOST_ODD, Pattern
+from helpers.own_data.reading.patterns import MOST_FINER, MOST_ODD, Pattern
 from helpers.own_data.reading.values import Column
 from helpers.own_data.reading.vocabulary import EXCLUDED, MENTIONS_EXCLUSION, UNKNOWN
 
@@ -18,7 +18,7 @@ MOST_GROUPS = 12
 MOST_APART = 4  # rows
 MOST_UNLISTED = 3  # labels in a row
 LABELLED = "has the label of a summary"
-EXCLUDES = "speaks of leaving cases out. Add any that it means to those that you leave out"
+EXCLUDES = "is a note about excluded cases. Their own rows stay, unless you leave them out too"
 
 
 class Doubt(NamedTuple):
@@ -90,7 +90,10 @@ class Strays:
         is_odd = self._by_position(panel, has_id, is_known)
         for place, pattern in zip(panel, patterns, strict=True):
             if self.is_measured[place] or (place == panel[0] and pattern.holds == "groups"):
-                is_odd |= pattern.is_rare & ~(has_id & ~self.is_measured[place])
+                # Ids may be dragged down beside a few last rows, but not beside many.
+                are_few = self.is_measured[place] and pattern.is_rare.sum() <= MOST_FINER
+                is_last = self.rows >= len(self.rows) - LONGEST_FOOTER
+                is_odd |= pattern.is_rare & (~has_id | (is_last & are_few))
         may_join = (is_odd & ~is_known) | (self._repeated_labels(panel) & ~has_id)
         self._by_neighbours(panel, has_id, may_join)
 

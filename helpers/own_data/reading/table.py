@@ -90,7 +90,7 @@ class Reading:
         body: Where it lies in the file, and which rows are in doubt.
         question: About those rows. The table isn't to be analysed while there is one.
         labels: By column, the labels that the file gives to codes.
-        notices: On whatever the user named that matches nothing, and on titles that exclude cases.
+        notices: On whatever the user named that matches nothing, and on remarks that exclude cases.
         sheets: The names of a workbook's sheets.
     """
 
@@ -126,8 +126,8 @@ class Reading:
             if items and items != [None]
         ]
         self.notices += [
-            f"The file says {title!r}, but no case is left out unless you name its row."
-            for title in self.body.titles
+            f"The file says {remark!r}. Check that you have left out every case that it means."
+            for remark in self.body.remarks
         ]
 
     def _give_each_case_a_row(self, options: Options, weight: str | None) -> None:

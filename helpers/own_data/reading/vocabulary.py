@@ -31,8 +31,9 @@ PERHAPS_SUMMARIES = frozenset(
 UNKNOWN = re.compile(
     r"[-–—?x*]+|n\.? ?[adkr]\.?|lost.*|missing|u(nk(nown)?)?|refused|declined|withdr[ae]wn?"
     r"|(not|no|don.?t|do not|can.?t) (know|done|answer|appl|avail|record|measur|assess|sure|say).*"
+    r"|not (asked|stated|documented|reported|specified|given|collected|obtained|disclosed|tested)"
     r"|((did|does) ?n.?t (use|apply|answer|say)|prefer not|no opinion|not relevant)\b.*"
-    r"|nask|asku|unsure|pending|fehlt|unbekannt|inconnu|manquant|desconocido|perdido",
+    r"|tbc|tbd|utd|nask|asku|unsure|pending|fehlt|unbekannt|inconnu|manquant|desconocido|perdido",
     re.IGNORECASE,
 )
 _EXCLUSION = (
@@ -47,7 +48,7 @@ EXCLUDED = re.compile(
     rf"\W*(to (be )?|consent |patient )?({_EXCLUSION}|example|dummy|test( rec| pat| ent|\d+$))",
     re.IGNORECASE,
 )
-INCLUDED = re.compile(r"(\b|_)(inclu[ds]|eligib|evaluable|consent)", re.IGNORECASE)
+INCLUDED = re.compile(r"(\b|_)(inclu[ds]|eligib|evaluable|per.?protocol|consent)", re.IGNORECASE)
 UNIT = re.compile(r"%|[a-zµμ]{1,4}/[a-zµμ]{1,3}|[kmµμ]?g|lbs?|[cm]?m|in|°[CF]|mmHg|kPa", re.I)
 
 

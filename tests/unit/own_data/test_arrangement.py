@@ -366,3 +366,10 @@ def test_an_arm_typed_once_for_many_patients_still_reaches_them_all(tidy, answer
 def test_dates_are_not_ids_with_a_suffix(tidy, answered):
     dates = pd.date_range("2024-01-01", periods=60, freq="3D").strftime("%d%b%Y")
     assert_same(answered(tidy.assign(seen=dates), **BY_ARM), answered(tidy, **BY_ARM))
+
+
+@pytest.mark.parametrize("word", ["Not asked", "Not stated", "not documented", "TBC"])
+def test_other_ways_to_say_unknown(tidy, answered, word):
+    tidy.loc[:5, "diabetes"] = word
+    with pytest.raises(Question, match=f"'{word}'. Is that a category"):
+        answered(tidy, design="regression", outcome="sbp", predictors=["diabetes"])

@@ -198,3 +198,18 @@ def test_details_that_are_filled_only_at_baseline(read, seed):
             own = details if visit == "baseline" else [""] * 3
             rows.append([patient + 1, visit, *own, rng.integers(120, 150)])
     assert len(read("\n".join(",".join(map(str, row)) for row in rows))) == 75
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_values_that_were_converted_and_not_rounded(read, seed):
+    rng = np.random.default_rng(seed)
+    glucose = np.r_[rng.normal(6, 1, 45).round(1), rng.integers(80, 140, 15) / 18]
+    others = rng.normal([62, 138], [11, 15], (60, 2)).round()
+    rows = [f"{101 + i},{age},{sbp},{glucose[i]}" for i, (age, sbp) in enumerate(others)]
+    assert len(read("\n".join(["id,age,sbp,glucose", *rows]))) == 60
+
+
+def test_a_footnote_is_quoted_after_it_is_skipped(read):
+    cases = [f"{101 + i},{'ab'[i % 2]},{120 + i * 7 % 23}" for i in range(20)]
+    with pytest.warns(hp.ResamplingWarning, match="105 and 118 excluded"):
+        read("\n".join(["id,arm,sbp", *cases, ",,", "NB 105 and 118 excluded,,"]), skip_rows=[23])
