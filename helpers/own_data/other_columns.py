@@ -50,7 +50,7 @@ def _about_exclusions(request: Request, column: "pd.Series[Any]", marks: list[An
         problem += f" It also holds {with_rows(others)}, which stay unless you leave them out too."
     keep = {"keep them as data": _keeping(request, column.name, marks)}
     if reading := request.reading_without(marked.index.tolist()):
-        return Question(problem, {"leave them out": {"reading": reading}, **keep})
+        return Question(problem, {"leave out the marked rows": {"reading": reading}, **keep})
     return Question(f"{problem} If so, delete them first.", keep)
 
 

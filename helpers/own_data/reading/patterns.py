@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from helpers.core.arguments import Floats
 from helpers.own_data.reading.cells import Mask
 from helpers.own_data.reading.values import MEASUREMENT, Column, is_name, sample_of
 from helpers.own_data.reading.vocabulary import (
@@ -60,10 +61,11 @@ class Pattern:
         steps = np.diff(values)
         n_changes = np.count_nonzero(steps)
         are_many = n_changes >= FEWEST_IDS or n_changes == len(steps) > 1
-        counts_up = are_many and np.count_nonzero(steps == 1) >= 0.7 * n_changes
-        self.holds = "ids" if counts_up else "measurements"
-        self.is_misfit = self._odd_ones([x for x in self._labels if counts_up or is_name(x)])
-        if counts_up:
+        are_ids = are_many and np.count_nonzero(steps == 1) >= 0.7 * n_changes
+        are_ids = are_ids or _are_ids_out_of_order(values)
+        self.holds = "ids" if are_ids else "measurements"
+        self.is_misfit = self._odd_ones([x for x in self._labels if are_ids or is_name(x)])
+        if are_ids:
             self.is_usual = is_number & (numbers == np.round(numbers))
             return
         for decimals in range(4):
@@ -129,6 +131,14 @@ class Pattern:
         codes = np.full(len(rows), -1)
         codes[self.column.is_word] = self.codes
         return [codes == code for code in pd.unique(codes[rows]) if code >= 0]
+
+
+def _are_ids_out_of_order(values: Floats) -> bool:
+    """No two are alike, and they nearly fill their range, or are as long as hospital numbers."""
+    if len(values) < 3 or len(np.unique(values[:1000])) < len(values[:1000]):
+        return False
+    is_dense = len(values) >= max(2 * FEWEST_IDS, 0.8 * (np.ptp(values) + 1))
+    return bool((is_dense or values.min() >= 10**6) and not (values % 1).any())
 
 
 def _is_not_an_id(cell: str) -> bool:

@@ -240,7 +240,7 @@ def test_times_are_refused_with_a_remedy(tidy, answered):
 )
 def test_rows_that_the_file_marks_as_excluded(tidy, answered, column, mark, other):
     marked = tidy.assign(**{column: [mark if row in (4, 30) else other for row in tidy.index]})
-    without = answered(marked, "leave them out", **BY_ARM)
+    without = answered(marked, "leave out the marked rows", **BY_ARM)
     assert_same(without, answered(tidy.drop([4, 30]), **BY_ARM))
     assert_same(answered(marked, "keep them as data", **BY_ARM), answered(tidy, **BY_ARM))
 

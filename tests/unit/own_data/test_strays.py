@@ -213,3 +213,12 @@ def test_a_footnote_is_quoted_after_it_is_skipped(read):
     cases = [f"{101 + i},{'ab'[i % 2]},{120 + i * 7 % 23}" for i in range(20)]
     with pytest.warns(hp.ResamplingWarning, match="105 and 118 excluded"):
         read("\n".join(["id,arm,sbp", *cases, ",,", "NB 105 and 118 excluded,,"]), skip_rows=[23])
+
+
+@pytest.mark.parametrize("ids", [range(1001, 1041), range(5_000_000, 9_000_000, 100_003)])
+def test_a_row_with_no_id_among_ids_that_are_out_of_order(read, ids):
+    ids = np.random.default_rng(2).permutation(ids).tolist()
+    rows = [["id", "arm", "sbp"]]
+    for arm in ("drug", "placebo"):
+        rows += [[ids.pop(), arm, 120 + i * 7 % 23] for i in range(20)] + [["", arm, 125]]
+    assert doubted_rows(read, rows) == [22, 43]
