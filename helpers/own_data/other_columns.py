@@ -24,11 +24,12 @@ def ask_about_other_columns(request: Request) -> None:
 
 
 def _marks_of_exclusion(column: "pd.Series[Any]", values: list[Any]) -> list[Any]:
-    if MENTIONS_EXCLUSION.search(str(column.name)):
+    name = str(column.name).replace("_", " ")
+    if MENTIONS_EXCLUSION.search(name):
         marks = [value for value in values if _plain(value) not in (*NO, "none", "-")]
         # A column that marks every row says that something was checked.
         return [] if column.isin(marks).all() else marks
-    if INCLUDED.search(str(column.name)) and any(_plain(value) in YES for value in values):
+    if INCLUDED.search(name) and any(_plain(value) in YES for value in values):
         return [value for value in values if _plain(value) in NO]
     return [value for value in values if isinstance(value, str) and EXCLUDED.match(value)]
 

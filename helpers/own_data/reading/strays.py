@@ -231,6 +231,10 @@ class Strays:
             has_key = (has_key or self.is_key[place, row]) and not is_doubted
             ending = reach[place] if is_doubted else ending
             stays[place] = not is_doubted and (has_key or reach[place] > ending)
+        # A gap above the summary parts it from any column that runs on unbroken.
+        above = np.asarray(self.is_filled[:, max(0, row - MOST_APART) : row].all(axis=1))
+        if self.is_measured[in_doubt].all() and not above[in_doubt].any():
+            stays |= above & self.is_measured
         measured = is_filled & self.is_measured
         is_split = (measured & stays).any() and (measured & ~stays).any()
         return is_filled & ~stays if is_split else is_filled

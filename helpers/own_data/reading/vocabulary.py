@@ -42,13 +42,13 @@ _EXCLUSION = (
     r"|drop(ped)?.?out|not analy[sz]ed|protocol (viol|devi)|\w+ in error|(no|not|did not) consent"
     r"|(do not|don.?t) (use|analy[sz]e|include)"
 )
-MENTIONS_EXCLUSION = re.compile(rf"(\b|_)({_EXCLUSION})", re.IGNORECASE)
+MENTIONS_EXCLUSION = re.compile(rf"\b({_EXCLUSION})", re.IGNORECASE)
 # A remark must start so, since "embolism excluded" is a finding.
 EXCLUDED = re.compile(
     rf"\W*(to (be )?|consent |patient )?({_EXCLUSION}|example|dummy|test( rec| pat| ent|\d+$))",
     re.IGNORECASE,
 )
-INCLUDED = re.compile(r"(\b|_)(inclu[ds]|eligib|evaluable|per.?protocol|consent)", re.IGNORECASE)
+INCLUDED = re.compile(r"\b(filter|inclu[ds]|eligib|evaluable|per.?protocol|consent)", re.IGNORECASE)
 UNIT = re.compile(r"%|[a-zµμ]{1,4}/[a-zµμ]{1,3}|[kmµμ]?g|lbs?|[cm]?m|in|°[CF]|mmHg|kPa", re.I)
 
 

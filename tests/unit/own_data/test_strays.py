@@ -222,3 +222,11 @@ def test_a_row_with_no_id_among_ids_that_are_out_of_order(read, ids):
     for arm in ("drug", "placebo"):
         rows += [[ids.pop(), arm, 120 + i * 7 % 23] for i in range(20)] + [["", arm, 125]]
     assert doubted_rows(read, rows) == [22, 43]
+
+
+def test_summaries_level_with_the_end_of_a_longer_column(read):
+    short, long = np.random.default_rng(3).normal([[18], [26]], 3, (2, 11)).round(1)
+    short = [*short[:8], "", short[:8].mean().round(2), short[:8].std(ddof=1).round(2)]
+    with pytest.raises(Question) as asked:
+        read("a,b\n" + "\n".join(f"{a},{b}" for a, b in zip(short, long, strict=True)))
+    assert asked.value.choices["leave them out"] == {"skip_cells": [("a", 11), ("a", 12)]}
