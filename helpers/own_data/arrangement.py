@@ -123,9 +123,8 @@ def _typed_once(request: Request) -> list[Any]:
         if entries.nunique() < 2 or heads_gap.mean() < 0.7:
             continue
         # An entry is typed again only for a new patient, which another column must show.
-        if (entries == entries.shift()).any() and not _changes_at(
-            table.drop(columns=name), is_filled[name]
-        ):
+        is_typed_again = (entries == entries.shift()).any()
+        if is_typed_again and not _changes_at(table.drop(columns=name), is_filled[name]):
             continue
         is_text = entries.dtype.kind == "O" and name not in outcomes
         is_needed = name in labels or (is_text and name in request.predictors)

@@ -21,7 +21,7 @@ def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
     name = column.name
     labels = request.labels.get(name, {})
     counts = column.value_counts().sort_index()
-    codes = _unsettled(request, name, sorted({*_doubtful(counts, labels), *_far_out(column)}))
+    codes = request.not_kept(name, sorted({*_doubtful(counts, labels), *_far_out(column)}))
     if not codes:
         return
     rest = counts.index.difference(codes)
@@ -35,7 +35,8 @@ def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
         request,
         f"Column {name!r} holds {found}, and otherwise runs from {label(rest.min())} to "
         f"{label(rest.max())}. That may be a real value, a slip, or a code for 'unknown'.",
-        [(name, int(code) if code % 1 == 0 else code) for code in codes],
+        name,
+        [int(code) if code % 1 == 0 else code for code in codes],
     )
 
 
@@ -43,25 +44,21 @@ def ask_about_unknowns(request: Request, column: "pd.Series[Any]") -> None:
     """With two labels, such as "+" and "-", neither is spare."""
     labels = column.dropna().unique().tolist()
     words = [word for word in labels if isinstance(word, str) and UNKNOWN.fullmatch(word)]
-    if len(labels) - len(words) > 1 and (words := _unsettled(request, column.name, words)):
+    if len(labels) - len(words) > 1 and (words := request.not_kept(column.name, words)):
         others = listed(repr(each) for each in labels if each not in words)
         raise _missing_or_data(
             request,
             f"Column {column.name!r} holds {listed(map(repr, words))}. Is that a category of its "
             f"own, or a missing value? The other categories are {others}.",
-            [(column.name, word) for word in words],
+            column.name,
+            words,
         )
 
 
-def _unsettled(request: Request, name: Any, values: list[Any]) -> list[Any]:
-    kept = request.keep_values
-    return [value for value in values if value not in kept and (name, value) not in kept]
-
-
-def _missing_or_data(request: Request, problem: str, entries: list[tuple[Any, Any]]) -> Question:
-    them = listed(repr(code) if isinstance(code, str) else label(code) for _, code in entries)
-    keep = {f"keep {them} as data": {"keep_values": [*request.keep_values, *entries]}}
-    return missing_or(request, problem, {them: entries}, keep)
+def _missing_or_data(request: Request, problem: str, name: Any, codes: list[Any]) -> Question:
+    them = listed(repr(code) if isinstance(code, str) else label(code) for code in codes)
+    keep = {f"keep {them} as data": request.keeping(name, codes)}
+    return missing_or(request, problem, {them: [(name, code) for code in codes]}, keep)
 
 
 def missing_or(

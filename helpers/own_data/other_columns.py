@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.own_data.outcomes import NO, YES, distinct
+from helpers.own_data.outcomes import NO, YES, casefolded, distinct
 from helpers.own_data.questions import Question, listed, with_rows
 from helpers.own_data.reading.vocabulary import EXCLUDED, INCLUDED, MENTIONS_EXCLUSION, UNIT
 from helpers.own_data.request import Request
@@ -15,8 +15,7 @@ def ask_about_other_columns(request: Request) -> None:
     is_used = has_values.any(axis=1) if request.columns else has_values.all(axis=1)
     table = request.table[is_used | bool(request.empty_means_no)]
     for name, column in table.drop(columns=request.chosen).items():
-        kept = request.keep_values
-        values = [x for x in distinct(column) if x not in kept and (name, x) not in kept]
+        values = request.not_kept(name, distinct(column))
         if marks := _marks_of_exclusion(column, values):
             raise _about_exclusions(request, column, marks)
         if len(values) > 1 and all(UNIT.fullmatch(str(value)) for value in values):
@@ -26,20 +25,12 @@ def ask_about_other_columns(request: Request) -> None:
 def _marks_of_exclusion(column: "pd.Series[Any]", values: list[Any]) -> list[Any]:
     name = str(column.name).replace("_", " ")
     if MENTIONS_EXCLUSION.search(name):
-        marks = [value for value in values if _plain(value) not in (*NO, "none", "-")]
+        marks = [value for value in values if casefolded(value) not in (*NO, "none", "-")]
         # A column that marks every row says that something was checked.
         return [] if column.isin(marks).all() else marks
-    if INCLUDED.search(name) and any(_plain(value) in YES for value in values):
-        return [value for value in values if _plain(value) in NO]
+    if INCLUDED.search(name) and any(casefolded(value) in YES for value in values):
+        return [value for value in values if casefolded(value) in NO]
     return [value for value in values if isinstance(value, str) and EXCLUDED.match(value)]
-
-
-def _plain(value: Any) -> Any:
-    return value.casefold() if isinstance(value, str) else value
-
-
-def _keeping(request: Request, name: Any, values: list[Any]) -> dict[str, Any]:
-    return {"keep_values": [*request.keep_values, *((name, value) for value in values)]}
 
 
 def _about_exclusions(request: Request, column: "pd.Series[Any]", marks: list[Any]) -> Question:
@@ -49,7 +40,7 @@ def _about_exclusions(request: Request, column: "pd.Series[Any]", marks: list[An
     others = others[others.map(others.value_counts()).astype(int) <= len(column) / 10]
     if 0 < len(others) < len(column) / 2 and others.dtype.kind == "O":
         problem += f" It also holds {with_rows(others)}, which stay unless you leave them out too."
-    keep = {"keep them as data": _keeping(request, column.name, marks)}
+    keep = {"keep them as data": request.keeping(column.name, marks)}
     if reading := request.reading_without(marked.index.tolist()):
         return Question(problem, {"leave out the marked rows": {"reading": reading}, **keep})
     return Question(f"{problem} If so, delete them first.", keep)
@@ -63,5 +54,5 @@ def _ask_about_units(request: Request, column: "pd.Series[Any]", units: list[Any
             raise Question(
                 f"Column {column.name!r} holds {listed(map(repr, units))}, and {name!r} differs "
                 "widely between them. If those are its units, convert it to one unit first.",
-                {"take the numbers as they are": _keeping(request, column.name, units)},
+                {"take the numbers as they are": request.keeping(column.name, units)},
             )

@@ -77,6 +77,10 @@ def distinct(values: "pd.Series[Any]") -> list[Any]:
     return values.dropna().drop_duplicates().tolist()
 
 
+def casefolded(value: Any) -> Any:
+    return value.casefold() if isinstance(value, str) else value
+
+
 def _values(study: Study, names: Sequence[Any]) -> list[Any]:
     return distinct(pd.concat([study["rows"][name] for name in names]))
 
@@ -182,7 +186,7 @@ def _is_ticked(column: "pd.Series[Any]", values: list[Any]) -> bool:
 
 
 def _is_no(value: Any) -> bool:
-    return (value.casefold() if isinstance(value, str) else value) in NO
+    return casefolded(value) in NO
 
 
 def _fill_with_no(study: Study, name: Any, values: list[Any]) -> None:
@@ -202,7 +206,7 @@ def _settle_yes_no(study: Study, names: Sequence[Any], values: list[Any], is_sur
     request = study.request
     if len(values) > 2:
         raise _too_many_values(study, names, values, {})
-    plain = {value.casefold() if isinstance(value, str) else value: value for value in values}
+    plain = {casefolded(value): value for value in values}
     is_plain = any(plain.keys() <= pair for pair in NO_AND_YES)
     columns = listed(map(repr, names))
     if request.event is None and not is_plain:

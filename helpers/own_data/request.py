@@ -59,6 +59,15 @@ class Request:
         several = [*self.columns, *self.predictors, *self.categories]
         return [name for name in single if name is not None] + several
 
+    def not_kept(self, name: Any, values: list[Any]) -> list[Any]:
+        """Those of a column's values that the user hasn't called real."""
+        kept = self.keep_values
+        return [value for value in values if value not in kept and (name, value) not in kept]
+
+    def keeping(self, name: Any, values: list[Any]) -> dict[str, Any]:
+        """The argument that calls these real too."""
+        return {"keep_values": [*self.keep_values, *((name, value) for value in values)]}
+
     def reading_without(self, rows: list[Any]) -> dict[str, Any] | None:
         """The arguments that also skip these rows, if each is one row of a file."""
         if self.reading is None or self.reading.keys() & {"blocks", "counts", "weights"}:

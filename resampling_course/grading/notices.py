@@ -103,12 +103,13 @@ def changes(before: Gradebook, after: Gradebook, out: Path) -> Lists:
     upheld = []
     overruled = []
     too_late = []
+    sets = ["", *after.sets]
     for old, new in zip(before.everyone, after.everyone, strict=True):
         too_late += [
             _describe(new, entry)
             for entry in new.entries
             if not new.stands(entry) and not any(map(entry.repeats, old.entries))
-            if entry.exercise in ["", *after.sets]
+            if entry.exercise in sets
         ]
         for entry in old.entries:
             rest = [e for e in new.entries_on(old.subject(entry)) if e.points is not None]
@@ -132,10 +133,10 @@ def changes(before: Gradebook, after: Gradebook, out: Path) -> Lists:
 
 def perhaps_garbled(book: Gradebook, sheets: list[Path], out: Path) -> Lists:
     entries = [entry for person in book.everyone for entry in person.entries]
-    words = {
-        path: western_word(path, (e.comment for e in entries if e.sheet == sheet_name(path, out)))
-        for path in sheets
-    }
+    words = {}
+    for path in sheets:
+        name = sheet_name(path, out)
+        words[path] = western_word(path, (e.comment for e in entries if e.sheet == name))
     heading = "Read as Western European text. If garbled, save as CSV UTF-8 and merge again"
     return {heading: [f"{path}: {word}" for path, word in words.items() if word]}
 

@@ -33,9 +33,8 @@ def analysis_form(path: str = "") -> None:
 class Form(widgets.VBox):  # type: ignore[misc]
     def __init__(self, path: str = "") -> None:
         self.analysis: Analysis | None = None
-        self._answers: dict[
-            str, Any
-        ] = {}  # those that no control can hold, or that overrule a doubt
+        # Those that no control can hold, or that overrule a doubt.
+        self._answers: dict[str, Any] = {}
         self._quiet = Quiet()
         self.file = FileStep(on_new_table=self._clear, on_read=self._refresh)
         self.design = Menu("Design", {name: name for name in DESIGNS})

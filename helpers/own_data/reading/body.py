@@ -80,6 +80,7 @@ class Body:
         under = {
             int(below): Doubt("")
             for line, doubt in self.doubts.items()
+            if doubt.n_under
             for below in self.lines[self.lines > line][: doubt.n_under]
             if below not in self.doubts
         }
@@ -90,8 +91,7 @@ class Body:
             f"A heading may also set apart the {rows} beneath it, from {min(under)} on."
         )
         question = _keep_or_skip("\n".join(findings), self.doubts)
-        with_rows, _ = _keep_or_skip("", self.doubts | under).choices.values()
-        question.choices[f"leave out the {rows} beneath as well"] = with_rows
+        question.choices[f"leave out the {rows} beneath as well"] = _skipping(self.doubts | under)
         return question
 
 
@@ -131,7 +131,7 @@ def find_body(file: Cells, options: Options) -> Body:
     is_skipped = np.isin(file.lines, options.skip_rows) & (file.lines >= layout.start)
     body.n_skipped = int(is_skipped.sum()) + n_below - int(is_data.sum())
     is_aside = file.lines < min(layout.header, default=layout.start)
-    is_aside[is_skipped] = file.is_filled[is_skipped].sum(axis=1) == 1
+    is_aside[is_skipped] = file.only(is_skipped).is_filled.sum(axis=1) == 1
     asides = (cell for line in file.lines[is_aside] for cell in file.row(line))
     body.remarks = [*filter(MENTIONS_EXCLUSION.search, asides)]
     for name in ("skip_rows", "keep_rows"):
@@ -202,10 +202,13 @@ def _wrong_widths(cells: Cells, rows: Cells, layout: Layout) -> dict[int, Doubt]
 
 def _keep_or_skip(problem: str, doubts: dict[int, Doubt]) -> Question:
     them = "it" if len(doubts) == 1 else "them"
+    keep = {"keep_rows": list(doubts)}
+    return Question(problem, {f"leave {them} out": _skipping(doubts), f"keep {them} as data": keep})
+
+
+def _skipping(doubts: dict[int, Doubt]) -> dict[str, list[Any]]:
     skip: dict[str, list[Any]] = {
         "skip_rows": [line for line, doubt in doubts.items() if not doubt.columns],
         "skip_cells": [(name, line) for line, doubt in doubts.items() for name in doubt.columns],
     }
-    leave_out = {name: items for name, items in skip.items() if items}
-    keep = {"keep_rows": list(doubts)}
-    return Question(problem, {f"leave {them} out": leave_out, f"keep {them} as data": keep})
+    return {name: items for name, items in skip.items() if items}

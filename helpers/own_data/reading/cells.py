@@ -62,8 +62,7 @@ class Cells:
 
     def row(self, line: int) -> list[str]:
         place = self.lines.searchsorted(line)
-        cells = zip(self.texts[place].tolist(), self.numbers[place].tolist(), strict=True)
-        return [text if math.isnan(number) else spelt(number) for text, number in cells]
+        return as_shown(self.texts[place], self.numbers[place])
 
     def quote(self, line: int) -> str:
         """As in "row 49 (Mean | Drug | 129.8)"."""
@@ -92,6 +91,11 @@ def tidy(cells: list[str]) -> list[str]:
             text = text.replace(character, "")
     text = " ".join(text.split()).replace(" \0", "\0").replace("\0 ", "\0")
     return cells if text == joined else text.split("\0")
+
+
+def as_shown(texts: Texts, numbers: Floats) -> list[str]:
+    cells = zip(texts.tolist(), numbers.tolist(), strict=True)
+    return [text if math.isnan(number) else spelt(number) for text, number in cells]
 
 
 def spelt(number: float) -> str:

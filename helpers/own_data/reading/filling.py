@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.arguments import Rows
-from helpers.own_data.reading.cells import Mask, spelt
+from helpers.own_data.reading.cells import Mask, as_shown
 from helpers.own_data.reading.values import Column
 
 FEWEST_RUNS = 4
@@ -16,11 +16,9 @@ def heads(column: Column, earlier: list[Column]) -> Rows:
     """For each row, the one whose entry it takes. A new patient never takes the last one's."""
     is_head = column.is_filled
     for other in earlier:
-        cells = zip(other.cells.tolist(), other.numbers.tolist(), strict=True)
-        ids = pd.Series([text if np.isnan(x) else spelt(x) for text, x in cells])
-        if is_typed_once_for_each(
-            column.is_filled, starts := run_starts(ids.where(other.is_filled))
-        ):
+        ids = pd.Series(as_shown(other.cells, other.numbers))
+        starts = run_starts(ids.where(other.is_filled))
+        if is_typed_once_for_each(column.is_filled, starts):
             is_head = is_head | starts
     return np.maximum.accumulate(np.arange(len(is_head)) * is_head)
 

@@ -208,10 +208,10 @@ def _cases(columns: dict[str, Column], options: Options) -> Body:
         raise ValueError("The file has no cases.")
     cases = {}
     for place, (name, column) in enumerate(columns.items()):
-        earlier = list(columns.values())[:place]
-        cases[name] = column.take(
-            heads(column, earlier)[kept] if name in options.fill_down else kept
-        )
+        rows = kept
+        if name in options.fill_down:
+            rows = heads(column, list(columns.values())[:place])[kept]
+        cases[name] = column.take(rows)
     body = Body(cases, every[kept], every)
     body.unmatched["fill_down"] = [name for name in options.fill_down if name not in columns]
     body.n_skipped = len(every) - len(kept)
