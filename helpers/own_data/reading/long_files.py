@@ -68,7 +68,7 @@ def read_long(text: str, read: Callable[[str], Cells], decimal: str | None) -> C
         if place in plain and column.dtype.kind in "iuf" and not column.abs().max() >= EXACT_BELOW:
             cells.numbers[rows, place] = column
             continue
-        if not pd.api.types.is_string_dtype(column.dropna()):
+        if pd.api.types.infer_dtype(column) != "string":
             raise ValueError("a cell would lose its digits or its spelling")
         which, distinct = pd.factorize(column.fillna("") if place in plain else column)
         texts = distinct.tolist()

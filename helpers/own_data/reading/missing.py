@@ -29,7 +29,7 @@ def empty_codes(
             if name not in columns:
                 raise ValueError(f"`missing` names {name!r}, but the columns are {list(columns)}.")
             column = columns[name]
-            words = set(column.cells[column.is_word])
+            words, _ = column.words()
             rows = column.holds(word for word in words if word.casefold() == spelling.casefold())
             rows |= np.isin(column.numbers, values)
             matches += int(rows.sum())
@@ -46,7 +46,7 @@ def empty_usual_codes(
     found = {}
     among_numbers = set()
     for name, column in columns.items():
-        words = column.cells[column.is_word].tolist()
+        words, _ = column.words()
         matches = MISSING_LINE.findall("\n".join(["", *words, ""]))
         found[name] = set(matches)
         if not np.isnan(column.numbers).all() or len(matches) == len(words):

@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pandas as pd
 
 from helpers.core.arguments import Floats
 from helpers.own_data.reading.cells import Mask
@@ -40,9 +39,7 @@ class Pattern:
         self.column = column
         self.is_filled = column.is_filled
         self.is_usual = self.is_misfit = self.is_rare = np.zeros_like(self.is_filled)
-        self.codes, labels = pd.factorize(column.cells[column.is_word])
-        self._labels: list[str] = labels.tolist()
-        self._counts = np.bincount(self.codes)
+        self._labels, self._counts = column.words()
         # With all digits alike, thousands of ids have only a few forms.
         self._forms = set("\n".join(self._labels).translate(DIGITS_ALIKE).split("\n"))
         self._words = set(words_in("\n".join(self._forms)))
@@ -80,7 +77,11 @@ class Pattern:
     def _of_words(self) -> None:
         column = self.column
         sample = sample_of(column.cells[column.is_word])
-        are_distinct = len(self._labels) == len(self.codes)
+        n_words = self._counts.sum()
+        places, _ = column.spellings
+        times = np.bincount(places + 1)[places + 1]
+        is_sparse = self.is_filled.mean() < 0.5
+        are_distinct = len(self._labels) == n_words
         n_ids = sum(not _is_not_an_id(cell) and not MEASUREMENT.fullmatch(cell) for cell in sample)
         # Letters that repeat, such as Y and N, are no ids.
         are_many = len(self._labels) >= FEWEST_IDS and any("0" in form for form in self._forms)
@@ -92,17 +93,14 @@ class Pattern:
             if self._words and 5 * n_worded < len(sample):  # such as "Year 2020" among dates
                 self.is_misfit |= self._odd_ones([*filter(WORD.search, self._labels)])
             self.is_usual = column.is_word & ~self.is_misfit & ~self.is_summary
-        elif 2 * self._counts[self._counts > 1].sum() >= len(self.codes) > 0:
+        elif 2 * self._counts[self._counts > 1].sum() >= n_words > 0:
             self.holds = "groups"
-            self.is_rare = column.is_word.copy()
-            is_rare = (self._counts <= MOST_REPEATS) & (2 * self._counts < self._counts.max())
-            self.is_rare[column.is_word] = is_rare[self.codes] | (self.is_filled.mean() < 0.5)
+            is_rare = (times <= MOST_REPEATS) & (2 * times < self._counts.max())
+            self.is_rare = column.is_word & (is_rare | is_sparse)
             self.is_usual = column.is_word & ~self.is_rare & ~self.is_summary
         else:
             self.holds = "names"
-            self.is_rare = column.is_word.copy()
-            repeats = self._counts > 1
-            self.is_rare[column.is_word] = repeats[self.codes] | (self.is_filled.mean() < 0.5)
+            self.is_rare = column.is_word & ((times > 1) | is_sparse)
             self.is_usual = column.is_word & ~self.is_summary & ~self.may_be_summary
 
     def _odd_ones(self, labels: list[str]) -> Mask:
@@ -125,12 +123,6 @@ class Pattern:
             rows = self.column.holds(label for label, own in contents.items() if word in own)
             found |= rows & (word in SUMMARIES or 2 * rows.sum() <= self.is_filled.sum())
         return found | self.column.holds(x for x, own in contents.items() if own == [or_only])
-
-    def each_label(self, rows: Mask) -> list[Mask]:
-        """The rows of each label that is found in these rows."""
-        codes = np.full(len(rows), -1)
-        codes[self.column.is_word] = self.codes
-        return [codes == code for code in pd.unique(codes[rows]) if code >= 0]
 
 
 def _are_ids_out_of_order(values: Floats) -> bool:

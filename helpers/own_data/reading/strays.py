@@ -103,7 +103,7 @@ class Strays:
             is_total = np.isin(self.rows, find_subtotals(numbers, starts))
             self._doubt(is_total, [place], "holds the sum of rows above it")
 
-        members = [rows for p in groups for rows in p.each_label(p.is_usual)[:MOST_GROUPS]]
+        members = [rows for p in groups for rows in p.column.each_word(p.is_usual)[:MOST_GROUPS]]
         is_labelled = np.asarray(self.in_doubt[panel].any(axis=0))
         for place in filter(self.is_measured.__getitem__, panel):
             is_case = ~is_labelled
@@ -140,14 +140,14 @@ class Strays:
         for pattern in map(self.patterns.__getitem__, panel):
             if pattern.holds == "names":
                 is_sparse = not pattern.is_filled[:2].all()  # it holds labels, and no case's name
-                for rows in pattern.each_label(pattern.is_rare & (near > 0)):
+                for rows in pattern.column.each_word(pattern.is_rare & (near > 0)):
                     found |= rows & near[rows].all() & (rows.sum() > 1 or is_sparse)
         return found
 
     def _by_pattern(self, place: int, has_id: Mask) -> None:
         pattern = self.patterns[place]
         has_other_id = has_id & (pattern.holds != "ids")
-        for rows in pattern.each_label(pattern.is_summary):
+        for rows in pattern.column.each_word(pattern.is_summary):
             # Beside ids, "average" may be a rating, or a word of a remark.
             is_remark = pattern.column.cells[rows][0].count(" ") > 2
             if not (has_other_id[rows].all() and (rows.sum() > 2 or is_remark)):
@@ -197,7 +197,7 @@ class Strays:
         labels = [
             (place, rows)
             for place, pattern in zip(panel, map(self.patterns.__getitem__, panel), strict=True)
-            for rows in pattern.each_label(pattern.may_be_summary & ~has_id)
+            for rows in pattern.column.each_word(pattern.may_be_summary & ~has_id)
             if rows.sum() <= MOST_GROUPS and not (rows & (has_id | np.roll(rows, 1))).any()
         ]
         is_doubted = self.in_doubt[panel].any(axis=0)

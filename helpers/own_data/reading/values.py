@@ -51,10 +51,28 @@ class Column:
     def is_filled(self) -> Mask:
         return self.is_word | ~np.isnan(self.numbers)
 
+    @functools.cached_property
+    def spellings(self) -> tuple[Rows, Texts]:
+        """Each word's place among the distinct ones, and those. Later steps only remove words."""
+        places = np.full(len(self.cells), -1)
+        places[self.is_word], distinct = pd.factorize(self.cells[self.is_word])
+        return places, distinct
+
+    def words(self) -> tuple[list[str], Rows]:
+        """The distinct words, and how often each occurs."""
+        places, distinct = self.spellings
+        counts = np.bincount(places[self.is_word], minlength=len(distinct))
+        return distinct[counts > 0].tolist(), counts[counts > 0]
+
     def holds(self, words: Iterable[str]) -> Mask:
-        found = self.is_word.copy()
-        found[found] = pd.Series(self.cells[found], dtype=object).isin(list(words))
-        return found
+        places, distinct = self.spellings
+        is_named = pd.Index(distinct, dtype=object).isin(list(words))
+        return self.is_word & np.append(is_named, False)[places]
+
+    def each_word(self, rows: Mask) -> list[Mask]:
+        """The rows of each word that is found in these rows."""
+        places, _ = self.spellings
+        return [self.is_word & (places == x) for x in pd.unique(places[rows & self.is_word])]
 
     def take(self, rows: Rows) -> "Column":
         return Column(self.cells[rows], self.numbers[rows], self.is_word[rows], self.kind)
@@ -72,15 +90,19 @@ class Column:
         if self.kind != "text" and not self.is_word.any():
             is_whole = self.kind == "whole numbers" and is_filled.all()
             return self.numbers.astype(np.int64) if is_whole else self.numbers
-        texts = self.cells.copy()
-        texts[~is_filled] = None
-        to_spell = is_filled & ~self.is_word
-        if self.kind == "text":
-            to_spell[to_spell] = texts[to_spell] == ""
-        elif all(str(text).lower() in ("true", "false") for text in texts):
-            return [text.lower() == "true" for text in texts]
-        texts[to_spell] = list(map(spelt, self.numbers[to_spell].tolist()))
-        return texts
+        places, distinct = self.spellings
+        if self.kind != "text" and self.is_word.all() and _are_true_or_false(distinct):
+            return np.array([word.lower() == "true" for word in distinct])[places]
+        is_number = is_filled & ~self.is_word
+        written = zip(self.cells[is_number], self.numbers[is_number].tolist(), strict=True)
+        numbers = [(self.kind == "text" and cell) or spelt(number) for cell, number in written]
+        places = np.where(self.is_word, places, -1)
+        places[is_number] = len(distinct) + np.arange(len(numbers))
+        return pd.Series([*distinct, *numbers]).array.take(places, allow_fill=True)
+
+
+def _are_true_or_false(words: Texts) -> bool:
+    return all(word.lower() in ("true", "false") for word in words)
 
 
 def as_number(cell: str, point: str) -> float | None:
