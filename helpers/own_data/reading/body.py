@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from helpers.core.arguments import Rows
 from helpers.own_data.questions import MOST_NAMED, Question, counted, listed
@@ -106,7 +107,8 @@ def find_body(file: Cells, options: Options) -> Body:
     for line in layout.header:  # a header that is repeated further down
         names = cells.row(line)
         first = list(map(bool, names)).index(True)
-        for place in np.flatnonzero(cells.texts[:, first] == names[first]):
+        key = cells.keys[cells.lines.searchsorted(line), first]
+        for place in np.flatnonzero(cells.keys[:, first] == key) if key else []:
             is_repeat = cells.row(cells.lines[place]) == names
             is_data[place] &= not is_repeat or cells.lines[place] in options.keep_rows
     n_below = int(is_data.sum())
@@ -164,7 +166,7 @@ def _tabulate(file: Cells, rows: Cells, layout: Layout, options: Options) -> tup
     body.empty_cells(options.skip_cells)
     body.unmatched["fill_down"] = [name for name in options.fill_down if name not in columns]
     body.unmatched["missing"] = empty_codes(body.columns, options.missing, stacks)
-    body.unmatched["keep_labels"] = [x for x in options.keep_labels if x not in rows.texts]
+    body.unmatched["keep_labels"] = [x for x in options.keep_labels if x not in rows.spellings]
     empty_usual_codes(body.columns, options.missing, options.keep_labels)
     # A row that is left out leaves no gap.
     n_empty_above = rows.lines - file.lines.searchsorted(rows.lines)
@@ -173,9 +175,8 @@ def _tabulate(file: Cells, rows: Cells, layout: Layout, options: Options) -> tup
 
 
 def _column(rows: Cells, place: int) -> Column:
-    return Column(
-        rows.texts[:, place], rows.numbers[:, place].copy(), rows.is_text[:, place].copy()
-    )
+    keys, distinct = pd.factorize(rows.keys[:, place])
+    return Column(keys, rows.spellings[distinct], rows.numbers[:, place].copy(), distinct[keys] > 0)
 
 
 def _filled_down(file: Cells, rows: Cells, place: int, skipped: list[int]) -> Column:

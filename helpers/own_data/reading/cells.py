@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from helpers.core.arguments import Floats, Rows
@@ -14,7 +15,7 @@ from helpers.core.arguments import Floats, Rows
 MAX_BYTES = 500 * 10**6
 MAX_CELLS = 10**7  # which take about 1 GB while they are read
 INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
-BY_ROW = ("lines", "texts", "is_text", "numbers", "widths")
+BY_ROW = ("lines", "keys", "numbers", "widths")
 
 Texts: TypeAlias = NDArray[np.object_]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -22,11 +23,14 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Cells:
-    """A cell is in `texts`, or in `numbers` if it is known to be one, or else it is empty."""
+    """Each text is kept once, in `spellings`, and a cell's key is its place there.
+
+    The key 0 is no text. Such a cell is empty, or is known to be a number and is in `numbers`.
+    """
 
     lines: Rows
-    texts: Texts
-    is_text: Mask
+    keys: Rows
+    spellings: Texts
     numbers: Floats
     widths: Rows  # how many fields each line has
     delimiter: str | None = None  # None unless the file is text
@@ -34,13 +38,11 @@ class Cells:
     hidden: Sequence[int] = ()
 
     @classmethod
-    def empty(cls, lines: Rows, width: int, **more: Any) -> "Cells":
+    def empty(cls, lines: Rows, width: int, spellings: Texts, **more: Any) -> "Cells":
         shape = len(lines), width
-        texts = np.empty(shape, object, "F")
-        texts.fill("")
-        is_text = np.zeros(shape, bool, "F")
+        keys = np.zeros(shape, np.intp, "F")
         numbers = np.full(shape, np.nan, float, "F")
-        return cls(lines, texts, is_text, numbers, np.full(len(lines), width), **more)
+        return cls(lines, keys, spellings, numbers, np.full(len(lines), width), **more)
 
     @property
     def unit(self) -> str:
@@ -48,7 +50,7 @@ class Cells:
 
     @property
     def is_filled(self) -> Mask:
-        return self.is_text | ~np.isnan(self.numbers)
+        return (self.keys > 0) | ~np.isnan(self.numbers)
 
     def filled(self, axis: int) -> Mask:
         """Which columns hold anything, for axis 0, or which rows, for axis 1."""
@@ -62,7 +64,7 @@ class Cells:
 
     def row(self, line: int) -> list[str]:
         place = self.lines.searchsorted(line)
-        return as_shown(self.texts[place], self.numbers[place])
+        return as_shown(self.spellings[self.keys[place]], self.numbers[place])
 
     def quote(self, line: int) -> str:
         """As in "row 49 (Mean | Drug | 129.8)"."""
@@ -91,6 +93,12 @@ def tidy(cells: list[str]) -> list[str]:
             text = text.replace(character, "")
     text = " ".join(text.split()).replace(" \0", "\0").replace("\0 ", "\0")
     return cells if text == joined else text.split("\0")
+
+
+def keyed(cells: list[str]) -> tuple[Rows, Texts]:
+    """The cells' keys, and their tidied spellings, of which the first is the empty one."""
+    keys, spellings = pd.factorize(np.fromiter(tidy(["", *cells]), object))
+    return keys[1:], spellings
 
 
 def as_shown(texts: Texts, numbers: Floats) -> list[str]:

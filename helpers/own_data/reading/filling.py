@@ -16,7 +16,7 @@ def heads(column: Column, earlier: list[Column]) -> Rows:
     """For each row, the one whose entry it takes. A new patient never takes the last one's."""
     is_head = column.is_filled
     for other in earlier:
-        ids = pd.Series(as_shown(other.cells, other.numbers))
+        ids = pd.Series(as_shown(other.spellings[other.keys], other.numbers))
         starts = run_starts(ids.where(other.is_filled))
         if is_typed_once_for_each(column.is_filled, starts):
             is_head = is_head | starts

@@ -83,8 +83,8 @@ def complete_header(cells: Cells, row_names: bool | None) -> Cells:
                 "leave the last column without a name": {"row_names": False},
             },
         )
-    shifted = replace(cells, texts=cells.texts.copy(), widths=np.maximum(cells.widths, width + 1))
-    shifted.texts[0] = np.roll(cells.texts[0], 0 if row_names is False else 1)
+    shifted = replace(cells, keys=cells.keys.copy(), widths=np.maximum(cells.widths, width + 1))
+    shifted.keys[0] = np.roll(cells.keys[0], 0 if row_names is False else 1)
     return shifted
 
 

@@ -8,9 +8,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from helpers.own_data.reading.cells import Cells, check_size, tidy
-from helpers.own_data.reading.values import EXACT_BELOW, PADDED, is_name, is_numeric, votes
+from helpers.own_data.reading.cells import Cells, check_size, keyed
+from helpers.own_data.reading.values import (
+    BOOLEANS,
+    EXACT_BELOW,
+    PADDED,
+    is_name,
+    is_numeric,
+    votes,
+)
 
 N_FIRST = 200  # lines
 N_LAST = 20
@@ -21,7 +29,8 @@ def read_long(text: str, read: Callable[[str], Cells], decimal: str | None) -> C
     """What `read` would give. It raises a ValueError unless every middle line is one full row."""
     *first, rest = text.split("\n", N_FIRST)
     middle, *last = rest.rsplit("\n", N_LAST)
-    n_middle = middle.count("\n") + 1
+    raw = np.frombuffer(middle.encode(), np.uint8)
+    n_middle = np.count_nonzero(raw == ord("\n")) + 1
     if n_middle < N_FIRST:
         raise ValueError("too short")
     top = read("\n".join(first))
@@ -29,7 +38,7 @@ def read_long(text: str, read: Callable[[str], Cells], decimal: str | None) -> C
     width = top.widths[-1]
     delimiter = str(top.delimiter)
 
-    samples = [column[column != ""].tolist() for column in top.texts[N_FIRST // 2 :, :width].T]
+    samples = [top.spellings[x[x > 0]].tolist() for x in top.keys[N_FIRST // 2 :, :width].T]
     plain = [place for place, sample in enumerate(samples) if _are_plain_numbers(sample, top)]
     codes = [
         place for place in range(width) if place not in plain and not _are_words(samples[place])
@@ -41,7 +50,7 @@ def read_long(text: str, read: Callable[[str], Cells], decimal: str | None) -> C
         "na_values": {place: ["", "NA"] for place in plain},
     }
     table = pd.read_csv(
-        io.BytesIO(raw := middle.encode()),
+        io.BytesIO(raw.data),
         sep=delimiter,
         decimal=point,
         header=None,
@@ -55,13 +64,13 @@ def read_long(text: str, read: Callable[[str], Cells], decimal: str | None) -> C
 
     n_top = len(top.lines)
     lines = [top.lines, N_FIRST + 1 + np.arange(n_middle), N_FIRST + n_middle + bottom.lines]
-    widest = max(top.texts.shape[1], bottom.texts.shape[1])
+    widest = max(top.keys.shape[1], bottom.keys.shape[1])
     check_size("The file", widest * n_middle)
-    cells = Cells.empty(np.concatenate(lines), widest)
+    cells = Cells.empty(np.concatenate(lines), widest, top.spellings)
     rows = slice(n_top, n_top + n_middle)
-    for part, own in (top, slice(n_top)), (bottom, slice(rows.stop, None)):
-        cells.texts[own, : part.texts.shape[1]] = part.texts
-        cells.is_text[own, : part.texts.shape[1]] = part.is_text
+    cells.keys[:n_top, : top.keys.shape[1]] = top.keys
+    cells.keys[rows.stop :, : bottom.keys.shape[1]] = len(top.spellings) + bottom.keys
+    spellings = [*top.spellings, *bottom.spellings]
     n_delimiters, n_padded = _count_fields(raw, delimiter)
     for place in range(width):
         column = table[place]
@@ -77,28 +86,28 @@ def read_long(text: str, read: Callable[[str], Cells], decimal: str | None) -> C
             n_delimiters -= int(times @ [text.count(delimiter) for text in texts])
         if n_padded:
             n_padded -= int(times @ [bool(re.match(r"0\d", text)) for text in texts])
-        tidied = np.fromiter(tidy(texts), object)
-        cells.texts[rows, place] = tidied[which]
-        cells.is_text[rows, place] = tidied.astype(bool)[which]
+        cells.keys[rows, place] = len(spellings) + which
+        spellings += texts
     if n_padded > 0:
         raise ValueError("a code such as 007 would become a number")
     if n_delimiters != n_middle * (width - 1):
         raise ValueError("a line is cut short")
+    keys, distinct_spellings = keyed(spellings)
+    cells = replace(cells, keys=keys[cells.keys.T].T, spellings=distinct_spellings)
     widths = np.concatenate([top.widths, np.full(n_middle, width), bottom.widths])
     return replace(cells, widths=widths, delimiter=delimiter, quoted=top.quoted)
 
 
-def _count_fields(raw: bytes, delimiter: str) -> tuple[int, int]:
+def _count_fields(raw: NDArray[np.uint8], delimiter: str) -> tuple[int, int]:
     """How many delimiters there are, and how many fields start as 007 does."""
-    text = np.frombuffer(raw, np.uint8)
-    zeros = np.flatnonzero(text[:-1] == ord("0"))
-    starts = np.isin(text[zeros - 1], [ord(delimiter), ord("\n")]) | (zeros == 0)
-    n_padded = np.count_nonzero(text[zeros[starts] + 1] - ord("0") < 10)
-    return int(np.count_nonzero(text == ord(delimiter))), int(n_padded)
+    zeros = np.flatnonzero(raw[:-1] == ord("0"))
+    starts = np.isin(raw[zeros - 1], [ord(delimiter), ord("\n")]) | (zeros == 0)
+    n_padded = np.count_nonzero(raw[zeros[starts] + 1] - ord("0") < 10)
+    return int(np.count_nonzero(raw == ord(delimiter))), int(n_padded)
 
 
 def _are_words(sample: list[str]) -> bool:
-    return any(is_name(cell) and cell.lower() not in ("true", "false") for cell in sample)
+    return any(is_name(cell) and cell.lower() not in BOOLEANS for cell in sample)
 
 
 def _are_plain_numbers(sample: list[str], top: Cells) -> bool:

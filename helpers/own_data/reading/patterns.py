@@ -6,7 +6,7 @@ import numpy as np
 
 from helpers.core.arguments import Floats
 from helpers.own_data.reading.cells import Mask
-from helpers.own_data.reading.values import MEASUREMENT, Column, is_name, sample_of
+from helpers.own_data.reading.values import MEASUREMENT, Column, is_name
 from helpers.own_data.reading.vocabulary import (
     PERHAPS_SUMMARIES,
     SUMMARIES,
@@ -76,10 +76,9 @@ class Pattern:
 
     def _of_words(self) -> None:
         column = self.column
-        sample = sample_of(column.cells[column.is_word])
+        sample = column.sample_of_words()
         n_words = self._counts.sum()
-        places, _ = column.spellings
-        times = np.bincount(places + 1)[places + 1]
+        times = np.bincount(column.keys)[column.keys]
         is_sparse = self.is_filled.mean() < 0.5
         are_distinct = len(self._labels) == n_words
         n_ids = sum(not _is_not_an_id(cell) and not MEASUREMENT.fullmatch(cell) for cell in sample)

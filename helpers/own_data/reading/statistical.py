@@ -1,6 +1,7 @@
 """The columns of an SPSS, Stata or SAS file, each of the type that the file declares."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -80,8 +81,8 @@ def read_statistical(
         words = dict(zip(declared, tidy(list(declared.values())), strict=True))
         labels[name] = {code: word for code, word in words.items() if word and not is_number(word)}
         if value_labels and are_all_named(values.replace("", None), labels[name]):
-            columns[name].cells = values.map(labels[name]).fillna("").to_numpy(object)
-            columns[name].is_word = columns[name].cells.astype(bool)
+            named = Column.of_words(values.map(labels[name]).fillna("").to_numpy(object))
+            columns[name] = replace(named, numbers=columns[name].numbers, kind=columns[name].kind)
     return columns, labels, _weight_column(path, about)
 
 
@@ -102,7 +103,7 @@ def _column(
             return _dates(values.name, numbers, origin, unit)
     is_whole = ((numbers % 1 == 0) & (np.abs(numbers) < EXACT_BELOW)).all()
     kind = "seconds" if DURATION.match(shown_as) else "whole numbers" if is_whole else ""
-    return Column(np.full(len(numbers), "", object), numbers, np.zeros(len(numbers), bool), kind)
+    return replace(Column.of_words(np.full(len(numbers), "", object), kind), numbers=numbers)
 
 
 def _dates(name: Any, counts: Floats, origin: str, unit: str) -> Column:

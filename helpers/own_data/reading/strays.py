@@ -122,7 +122,7 @@ class Strays:
         """A heading covers rows down to the next gap or heading. Under "Excluded", they go too."""
         is_heading = self.is_lone_text & self.in_doubt.any(axis=0)
         for row in self.rows[is_heading][:MOST_ODD].tolist():
-            text = self.patterns[self.is_filled[:, row].argmax()].column.cells[row]
+            (text,) = self.patterns[self.is_filled[:, row].argmax()].column.cells(self.rows == row)
             is_under = (self.rows > row) & (self.block == self.block[row : row + 2][-1])
             is_under &= np.cumsum(is_heading) == is_heading[: row + 1].sum()
             if EXCLUDED.match(text) and is_under.any():
@@ -149,14 +149,14 @@ class Strays:
         has_other_id = has_id & (pattern.holds != "ids")
         for rows in pattern.column.each_word(pattern.is_summary):
             # Beside ids, "average" may be a rating, or a word of a remark.
-            is_remark = pattern.column.cells[rows][0].count(" ") > 2
+            is_remark = pattern.column.cells(rows)[0].count(" ") > 2
             if not (has_other_id[rows].all() and (rows.sum() > 2 or is_remark)):
                 self._doubt(rows, [place], LABELLED)
         self._doubt(
             pattern.is_misfit & ~has_other_id, [place], "has a word where other rows have numbers"
         )
         is_note = self.is_lone_text & pattern.is_filled
-        texts = pattern.column.cells[is_note]
+        texts = pattern.column.cells(is_note)
         is_note[is_note] = [
             text.count(" ") > 2 or ":" in text or (pattern.holds == "ids" and _is_a_fate(text))
             for text in texts
@@ -172,7 +172,9 @@ class Strays:
             pattern = self.patterns[place]
             is_key = pattern.holds == "ids" or (place == panel[0] and not self.is_measured[place])
             is_empty = is_used & ~pattern.is_filled & ~self.is_key[panel].any(axis=0)
-            is_empty[is_empty] = pattern.column.cells[is_empty] == ""  # and not "NA"
+            is_empty[is_empty] = [
+                not cell for cell in pattern.column.cells(is_empty)
+            ]  # and not "NA"
             if is_key and is_empty.sum() <= min(MOST_ODD, int(pattern.is_filled.sum())):
                 is_keyless |= is_empty
         sizes = np.bincount(self.block)[self.block]

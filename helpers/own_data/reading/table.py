@@ -202,7 +202,7 @@ def _adding_to(options: Options, question: Question) -> Question:
 
 def _cases(columns: dict[str, Column], options: Options) -> Body:
     """Every row of a statistics program's file is a case, and they are numbered from 1."""
-    every = np.arange(1, 1 + max((len(column.cells) for column in columns.values()), default=0))
+    every = np.arange(1, 1 + max((len(column.keys) for column in columns.values()), default=0))
     kept = np.flatnonzero(~np.isin(every, options.skip_rows))[: options.n_rows]
     if not len(kept):
         raise ValueError("The file has no cases.")

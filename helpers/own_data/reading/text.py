@@ -15,7 +15,7 @@ import chardet
 import numpy as np
 
 from helpers.own_data.questions import Question
-from helpers.own_data.reading.cells import MAX_BYTES, MAX_CELLS, Cells, check_size, tidy
+from helpers.own_data.reading.cells import MAX_BYTES, MAX_CELLS, Cells, check_size, keyed
 from helpers.own_data.reading.long_files import read_long
 
 DELIMITERS = "\t;|,"  # a tie goes to the first, as a comma is the likeliest to be part of a cell
@@ -62,10 +62,9 @@ def _cells(path: Path, text: str, delimiter: str, quoted: str) -> Cells:
         widths.append(len(row))
         fields += row
     check_size(path.name, len(lines) * max(widths, default=0))
-    cells = Cells.empty(np.array(lines, int), max(widths, default=0))
-    is_field = np.arange(cells.texts.shape[1]) < np.array(widths)[:, None]
-    cells.texts[is_field] = tidied = np.fromiter(tidy(fields), object)
-    cells.is_text[is_field] = tidied.astype(bool)
+    keys, spellings = keyed(fields)
+    cells = Cells.empty(np.array(lines, int), max(widths, default=0), spellings)
+    cells.keys[np.arange(cells.keys.shape[1]) < np.array(widths)[:, None]] = keys
     return replace(cells, widths=np.array(widths), delimiter=delimiter, quoted=quoted)
 
 

@@ -28,13 +28,15 @@ SWAPPED_MARKS = str.maketrans(".,", ",.")
 PADDED = r"\n0\d+(?=\n|$)"
 EXACT_BELOW = 2**53  # larger whole numbers lose digits as floats
 SAMPLED_CELLS = 100
+BOOLEANS = ("true", "false")
 
 
 @dataclass
 class Column:
     """A cell that is neither a word nor a number is empty. A labelled code is both."""
 
-    cells: Texts
+    keys: Rows  # each cell's place among the spellings
+    spellings: Texts
     numbers: Floats
     is_word: Mask
     kind: str = ""  # or "text", "whole numbers" or "seconds"
@@ -45,37 +47,37 @@ class Column:
 
     @classmethod
     def of_words(cls, cells: Texts, kind: str = "") -> "Column":
-        return cls(cells, np.full(len(cells), np.nan), cells.astype(bool), kind)
+        keys, spellings = pd.factorize(cells)
+        return cls(keys, spellings, np.full(len(cells), np.nan), cells.astype(bool), kind)
+
+    def cells(self, rows: Mask) -> list[str]:
+        """As they were written."""
+        return self.spellings[self.keys[rows]].tolist()
+
+    def sample_of_words(self) -> list[str]:
+        keys = self.keys[self.is_word]
+        return self.spellings[keys[:: len(keys) // SAMPLED_CELLS + 1]].tolist()
 
     @property
     def is_filled(self) -> Mask:
         return self.is_word | ~np.isnan(self.numbers)
 
-    @functools.cached_property
-    def spellings(self) -> tuple[Rows, Texts]:
-        """Each word's place among the distinct ones, and those. Later steps only remove words."""
-        places = np.full(len(self.cells), -1)
-        places[self.is_word], distinct = pd.factorize(self.cells[self.is_word])
-        return places, distinct
-
     def words(self) -> tuple[list[str], Rows]:
         """The distinct words, and how often each occurs."""
-        places, distinct = self.spellings
-        counts = np.bincount(places[self.is_word], minlength=len(distinct))
-        return distinct[counts > 0].tolist(), counts[counts > 0]
+        counts = np.bincount(self.keys[self.is_word], minlength=len(self.spellings))
+        return self.spellings[counts > 0].tolist(), counts[counts > 0]
 
     def holds(self, words: Iterable[str]) -> Mask:
-        places, distinct = self.spellings
-        is_named = pd.Index(distinct, dtype=object).isin(list(words))
-        return self.is_word & np.append(is_named, False)[places]
+        return self.is_word & pd.Index(self.spellings, dtype=object).isin(list(words))[self.keys]
 
     def each_word(self, rows: Mask) -> list[Mask]:
         """The rows of each word that is found in these rows."""
-        places, _ = self.spellings
-        return [self.is_word & (places == x) for x in pd.unique(places[rows & self.is_word])]
+        keys = pd.unique(self.keys[rows & self.is_word])
+        return [self.is_word & (self.keys == key) for key in keys]
 
     def take(self, rows: Rows) -> "Column":
-        return Column(self.cells[rows], self.numbers[rows], self.is_word[rows], self.kind)
+        taken = self.numbers[rows], self.is_word[rows]
+        return Column(self.keys[rows], self.spellings, *taken, self.kind)
 
     def empty(self, rows: Mask, as_coded: bool = True) -> None:
         self.is_coded |= rows & as_coded
@@ -90,19 +92,16 @@ class Column:
         if self.kind != "text" and not self.is_word.any():
             is_whole = self.kind == "whole numbers" and is_filled.all()
             return self.numbers.astype(np.int64) if is_whole else self.numbers
-        places, distinct = self.spellings
-        if self.kind != "text" and self.is_word.all() and _are_true_or_false(distinct):
-            return np.array([word.lower() == "true" for word in distinct])[places]
+        is_boolean = self.kind != "text" and self.is_word.all()
+        if is_boolean and all(self.spellings[key].lower() in BOOLEANS for key in self.keys):
+            return [word.lower() == "true" for word in self.cells(is_filled)]
         is_number = is_filled & ~self.is_word
-        written = zip(self.cells[is_number], self.numbers[is_number].tolist(), strict=True)
-        numbers = [(self.kind == "text" and cell) or spelt(number) for cell, number in written]
-        places = np.where(self.is_word, places, -1)
-        places[is_number] = len(distinct) + np.arange(len(numbers))
-        return pd.Series([*distinct, *numbers]).array.take(places, allow_fill=True)
-
-
-def _are_true_or_false(words: Texts) -> bool:
-    return all(word.lower() in ("true", "false") for word in words)
+        written = zip(self.cells(is_number), self.numbers[is_number].tolist(), strict=True)
+        numbers = [cell if cell and self.kind == "text" else spelt(x) for cell, x in written]
+        keys = np.where(self.is_word, self.keys, -1)
+        keys[is_number] = len(self.spellings) + np.arange(len(numbers))
+        texts = np.append(self.spellings, np.array(numbers, object))
+        return pd.Series(texts).array.take(keys, allow_fill=True)
 
 
 def as_number(cell: str, point: str) -> float | None:
@@ -139,14 +138,10 @@ def is_numeric(cells: Iterable[str]) -> bool:
     return 2 * sum(verdicts) >= len(verdicts) > 0
 
 
-def sample_of(cells: Texts) -> list[str]:
-    return cells[:: len(cells) // SAMPLED_CELLS + 1].tolist()
-
-
 def parse(columns: dict[str, Column], decimal: str | None, file: Cells) -> None:
     """Turn the words that are numbers into numbers, in the columns that hold any number of them."""
     written = {
-        name: column.cells[column.is_word].tolist()
+        name: column.cells(column.is_word)
         for name, column in columns.items()
         if _has_numbers(column)
     }
@@ -165,7 +160,7 @@ def _has_numbers(column: Column) -> bool:
     """A short column of numbers may be outnumbered by the labels of its summaries."""
     if not np.isnan(column.numbers).all():
         return True
-    sample = sample_of(column.cells[column.is_word])
+    sample = column.sample_of_words()
     verdicts = [is_number(cell) for cell in set(sample) if not is_missing(cell)]
     return 3 * sum(verdicts) >= len(verdicts) or is_numeric(sample)
 
@@ -208,7 +203,7 @@ def _numbers(cells: list[str], point: str) -> Floats:
 
 def _kind(column: Column, was_text: Mask, point: str, file: Cells) -> str:
     """Codes stay text where numbers would spoil them: 007, 1.1 beside 1.10, or twenty digits."""
-    cells = column.cells[was_text].tolist()
+    cells = column.cells(was_text)
     joined = "\n".join(["", *cells])
     is_whole = point not in joined and not (column.numbers > np.floor(column.numbers)).any()
     if is_whole and (np.abs(column.numbers) >= EXACT_BELOW).any():

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from helpers.own_data.questions import Question, listed
-from helpers.own_data.reading.cells import Cells, check_size, tidy
+from helpers.own_data.reading.cells import Cells, check_size, keyed
 from helpers.own_data.reading.formatting import Merge, hidden_rows, last_cells, ods_merges
 from helpers.own_data.reading.values import is_number
 
@@ -40,9 +40,9 @@ def read_workbook(path: Path, sheet: str | None) -> tuple[Cells, list[str]]:
     with_numbers = [
         name
         for name, cells in found.items()
-        if np.isfinite(cells.numbers).any() or any(map(is_number, cells.texts.flat))
+        if np.isfinite(cells.numbers).any() or any(map(is_number, cells.spellings))
     ]
-    filled = with_numbers or [name for name, cells in found.items() if cells.is_text.any()]
+    filled = with_numbers or [name for name, cells in found.items() if cells.keys.any()]
     if len(filled) > 1:
         sheets = listed(map(repr, filled))
         raise _which_sheet(f"{path.name} has data on the sheets {sheets}.", filled)
@@ -73,11 +73,11 @@ def _cells(path: Path, book: Any, name: str) -> Cells:
     is_used = is_filled.any(axis=0)
     grid = grid[:, is_used | np.roll(is_used, 1)]  # one empty column is enough to show a gap
     lines = np.arange(1, len(grid) + 1)
-    cells = Cells.empty(lines, grid.shape[1], hidden=list(hidden_rows(path, name)))
     is_stored = np.frompyfunc(lambda cell: type(cell) in (int, float), 1, 1)(grid).astype(bool)
+    keys, spellings = keyed(list(map(str, grid[~is_stored])))
+    cells = Cells.empty(lines, grid.shape[1], spellings, hidden=list(hidden_rows(path, name)))
     cells.numbers[is_stored] = grid[is_stored]
-    cells.texts[~is_stored] = tidy(list(map(str, grid[~is_stored])))
-    cells.is_text[:] = cells.texts.astype(bool)
+    cells.keys[~is_stored] = keys
     return cells
 
 
