@@ -13,6 +13,7 @@ import pandas as pd
 
 from helpers.core import report
 from helpers.core.arguments import ResamplingWarning, count, one_of, real
+from helpers.intervals.cautions import FOR_YES_NO
 from helpers.own_data import wording
 from helpers.own_data.arrangement import (
     ask_about_arrangement,
@@ -22,9 +23,9 @@ from helpers.own_data.arrangement import (
 from helpers.own_data.cautions import cautions_for
 from helpers.own_data.designs import DESIGNS, Layout
 from helpers.own_data.figures import draw
-from helpers.own_data.identifiers import doubt_about_repeats
+from helpers.own_data.identifiers import doubt_about_repeats, visit_column
 from helpers.own_data.other_columns import ask_about_other_columns
-from helpers.own_data.outcomes import KINDS
+from helpers.own_data.outcomes import KINDS, distinct
 from helpers.own_data.questions import Question, listed
 from helpers.own_data.request import IMPORTS, Answer, Estimation, Request, Study
 from helpers.own_data.sources import load
@@ -129,10 +130,13 @@ def prepare(source: Any, design: str, **given: Any) -> tuple[Study, Estimation]:
     _check_columns(request)
     study = Study(request, loaded.code, exclusions=loaded.exclusions, cautions=loaded.notices)
     ask_about_arrangement(request)
-    ask_about_other_columns(request)
+    ask_about_other_columns(study)
     is_settled = request.independent or request.cluster is not None or design == "series"
     if not is_settled and (question := doubt_about_rows(request)):
         raise question
+    if request.cluster is not None and (visit := visit_column(request, request.cluster)):
+        visits = listed(map(wording.label, distinct(request.analysed[visit])))
+        study.methods.append(f"The rows of every {visit} ({visits}) were pooled.")
     return study, layout.prepare(study)
 
 
@@ -216,7 +220,8 @@ class Analysis(report.Printable):
         self.result = study["result"]
         self.pvalue = study["p"]
         self.code = "\n".join([WHERE_TO_RUN, IMPORTS, *study.code, *study.printing])
-        warned = [str(warning.message) for warning in caught]
+        # The advice that follows is for those who call `bootstrap` themselves.
+        warned = [str(warning.message).partition(FOR_YES_NO)[0].strip() for warning in caught]
         self.cautions = list(dict.fromkeys([*warned, *study.cautions, *cautions_for(study)]))
         answers = {
             (finding.quantity, method): {name: getattr(answer, name) for name in NUMBERS}

@@ -34,7 +34,8 @@ def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
     raise _missing_or_data(
         request,
         f"Column {name!r} holds {found}, and otherwise runs from {label(rest.min())} to "
-        f"{label(rest.max())}. That may be a real value, a slip, or a code for 'unknown'.",
+        f"{label(rest.max())}. That may be a real value, a code for 'unknown', or a slip to "
+        "correct under `replace`.",
         name,
         [int(code) if code % 1 == 0 else code for code in codes],
     )
@@ -69,7 +70,7 @@ def missing_or(
 ) -> Question:
     """A question whose first answers count some values as missing. Only a file can be told so."""
     if request.reading is None:
-        remedy = " Where a value means 'missing', put NaN in its place." * bool(codes)
+        remedy = " In a DataFrame, make such changes with .replace(), and use NaN for 'missing'."
         return Question(problem + remedy, others or {})
     before = list(request.reading.get("missing", ()))
     choices = {

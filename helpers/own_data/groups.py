@@ -76,7 +76,7 @@ def _ordered(study: Study, found: list[Any], exactly_two: bool, source: str) -> 
         can_compare_all = request.design == "two groups" and len(levels) <= MOST_GROUPS
         raise Question(
             f"{source} holds the groups {listed(map(repr, found))}. Choose two of them, as "
-            "`levels`. If two labels mean the same, correct your data first.",
+            "`levels`. If two labels mean the same, say so under `replace`.",
             {"compare them all": {"design": "several groups"}} if can_compare_all else {},
         )
     if len(levels) > MOST_GROUPS:
@@ -195,7 +195,7 @@ def _describe_groups(study: Study, grouping: Grouping, levels: list[Any]) -> Non
             units = counted(n_units, "case" if cluster is None else "cluster")
             raise ValueError(
                 f"The group {level!r} has {units} with data, and a comparison needs at least 2. "
-                "If its label is a slip, correct it."
+                "If its label is a slip, correct it under `replace`."
             )
         name = wording.label(level)
         title = name if study.request.columns else f"{grouping.group} = {name}"

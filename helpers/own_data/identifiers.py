@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from helpers.own_data.questions import Question, listed
+from helpers.own_data.questions import Question, listed, with_rows
 from helpers.own_data.request import Request
+from helpers.own_data.wording import label
 
 CODE = re.compile(r"[^\W\d_]{1,10}[\W_]{0,2}\d[\w./-]*|\d{6,}|\d+[-/_]\d+")  # P001, rat 7, 02-114
 MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
@@ -21,7 +22,7 @@ BY_CHANCE = 1e-4
 
 
 def doubt_about_repeats(request: Request) -> Question | None:
-    table = _analysed(request)
+    table = request.analysed
     used = table[[name for name in request.chosen if name not in (request.strata, request.pair)]]
     found = {}
     for name, ids in _unused(request, table).items():
@@ -39,21 +40,28 @@ def doubt_about_repeats(request: Request) -> Question | None:
     is_copy = table.duplicated()
     if table.loc[~is_copy, name].dropna().is_unique and len(table.columns) > 2:
         return _about_copies(request, table.index[is_copy].tolist(), name)
-    example = str(ids[ids.duplicated()].iloc[0]).removesuffix(".0")
+    repeats = ids[ids.duplicated(keep=False)].map(label)
     problem = (
         f"Column {name!r} looks like an identifier, and it repeats: {len(ids):,} rows hold "
-        f"{ids.nunique():,} different values, such as {example!r}. Rows from one patient or unit "
+        f"{ids.nunique():,} different values, such as "
+        f"{with_rows(repeats[repeats.isin(repeats.unique()[:3])])}. Rows from one patient or unit "
         "are alike, so counting them as separate cases gives a wrong interval. Do these rows "
         "belong together?"
     )
-    for visit, labels in _unused(request, table).items():
-        is_a_factor = 1 < labels.nunique() <= FEWEST and ids.nunique() < 0.6 * len(ids)
-        if is_a_factor and len(labels) == len(table) and _is_unique_within(ids, table[visit]):
-            problem += (
-                f" They differ in {visit!r}, and would all count alike. To analyse one {visit} "
-                "alone, leave out the other rows."
-            )
-            break
+    ways_to_cut = {"keep only the first row of each": ids.duplicated()}
+    if (visit := visit_column(request, name)) is not None:
+        problem += f" They differ in {visit!r}, and would all count alike, unless you choose one."
+        ways_to_cut = {
+            f"use only {visit} = {label(x)}": request.table[visit] != x
+            for x in table[visit].unique()
+        }
+    elif ids.nunique() < 0.8 * len(ids):
+        ways_to_cut = {}
+    fewer = {
+        does: {"reading": reading}
+        for does, rows in ways_to_cut.items()
+        if (reading := request.reading_without(rows.index[rows].tolist()))
+    }
     # Rows of one patient have like outcomes. Those that only share a number may share an arm.
     outcomes = used.drop(columns=[request.group], errors="ignore")
     centres = [] if are_alike(ids, outcomes) else _centres(request, table)
@@ -68,7 +76,18 @@ def doubt_about_repeats(request: Request) -> Question | None:
     if request.strata is not None and _is_unique_within(ids, table[request.strata]):
         problem += f" They don't, if the numbers start again in each {request.strata}."
     separate = {"treat every row as a separate case": {"independent": True}}
-    return Question(problem, _ways_to_join(request, table, name) | as_strata | separate)
+    return Question(problem, _ways_to_join(request, table, name) | fewer | as_strata | separate)
+
+
+def visit_column(request: Request, name: Any) -> Any:
+    """An unused column that tells apart the rows of each id, as the visit or the eye does."""
+    table = request.analysed
+    ids = table[name].dropna()
+    for visit, labels in _unused(request, table).items():
+        is_a_factor = 1 < labels.nunique() <= FEWEST and ids.nunique() < 0.7 * len(ids)
+        if is_a_factor and len(labels) == len(table) and _is_unique_within(ids, table[visit]):
+            return visit
+    return None
 
 
 def _about_sides(columns: dict[Any, "pd.Series[Any]"]) -> Question | None:
@@ -99,7 +118,7 @@ def _about_copies(request: Request, rows: list[Any], name: Any) -> Question:
 
 def caution_about_centres(request: Request) -> list[str]:
     """A file that is laid out centre by centre may be of a trial that was randomised so."""
-    table = _analysed(request)
+    table = request.analysed
     return [
         f"The rows come in {table[name].nunique():,} blocks, by {name!r}. If the groups were "
         "randomised within those, name that column under `strata`."
@@ -131,15 +150,6 @@ def are_alike(ids: "pd.Series[Any]", table: pd.DataFrame) -> bool:
         if test.pvalue < BY_CHANCE and not is_a_band:
             return True
     return False
-
-
-def _analysed(request: Request) -> pd.DataFrame:
-    table = request.table.loc[:, ~request.table.columns.duplicated()]
-    if not request.empty_means_no:
-        table = table.dropna(subset=request.chosen, how="all" if request.columns else "any")
-    if request.levels and request.group is not None:
-        table = table[table[request.group].isin(request.levels)]
-    return table if request.pair is None else table.drop_duplicates(request.pair)
 
 
 def _unused(request: Request, table: pd.DataFrame) -> dict[Any, "pd.Series[Any]"]:

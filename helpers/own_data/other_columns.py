@@ -1,25 +1,48 @@
-"""What columns that weren't chosen say of the rows: that some are excluded, or in other units."""
+"""What columns that weren't chosen say of the rows: remarks, exclusions, or other units."""
 
 from typing import Any
 
 import pandas as pd
 
-from helpers.own_data.outcomes import NO, YES, casefolded, distinct
-from helpers.own_data.questions import Question, listed, with_rows
+from helpers.own_data.outcomes import NO, YES, casefolded
+from helpers.own_data.questions import Question, all_or_each, listed, with_rows
 from helpers.own_data.reading.vocabulary import EXCLUDED, INCLUDED, MENTIONS_EXCLUSION, UNIT
-from helpers.own_data.request import Request
+from helpers.own_data.request import Request, Study
+
+MOST_SET_APART = 0.15  # of the rows, for their entries to be worth showing
 
 
-def ask_about_other_columns(request: Request) -> None:
+def ask_about_other_columns(study: Study) -> None:
+    request = study.request
     has_values = request.table[request.chosen].notna()
     is_used = has_values.any(axis=1) if request.columns else has_values.all(axis=1)
     table = request.table[is_used | bool(request.empty_means_no)]
     for name, column in table.drop(columns=request.chosen).items():
-        values = request.not_kept(name, distinct(column))
-        if marks := _marks_of_exclusion(column, values):
-            raise _about_exclusions(request, column, marks)
+        counts = column.value_counts(sort=False, dropna=False)
+        values = request.not_kept(name, counts.index[counts > 0].dropna().tolist())
+        unusual = _unusual(counts, values)
+        marks = _marks_of_exclusion(column, values)
+        if marks or any(_is_a_remark(text) and counts[text] <= 2 for text in unusual):
+            raise _about_remarks(request, column, marks, unusual)
         if len(values) > 1 and all(UNIT.fullmatch(str(value)) for value in values):
             _ask_about_units(request, column, values)
+        if unusual and counts.loc[unusual].sum() <= MOST_SET_APART * len(column):
+            study.cautions.append(
+                f"Column {name!r} sets a few rows apart, and they are analysed with the rest: "
+                f"{with_rows(column[column.isin(unusual)])}."
+            )
+
+
+def _unusual(counts: "pd.Series[int]", values: list[Any]) -> list[str]:
+    """The other words of a column that is mostly empty, or mostly holds one word."""
+    if 2 * counts.max() <= counts.sum():
+        return []
+    words = [value for value in values if isinstance(value, str) and value != counts.idxmax()]
+    return [word for word in words if casefolded(word) not in (*YES, *NO)]
+
+
+def _is_a_remark(text: str) -> bool:
+    return len(text.split()) > 2
 
 
 def _marks_of_exclusion(column: "pd.Series[Any]", values: list[Any]) -> list[Any]:
@@ -33,17 +56,22 @@ def _marks_of_exclusion(column: "pd.Series[Any]", values: list[Any]) -> list[Any
     return [value for value in values if isinstance(value, str) and EXCLUDED.match(value)]
 
 
-def _about_exclusions(request: Request, column: "pd.Series[Any]", marks: list[Any]) -> Question:
-    marked = column[column.isin(marks)]
-    problem = f"Column {column.name!r} holds {with_rows(marked)}. Are those rows to be left out?"
-    others = column[~column.isin(marks)].dropna()
-    others = others[others.map(others.value_counts()).astype(int) <= len(column) / 10]
-    if 0 < len(others) < len(column) / 2 and others.dtype.kind == "O":
-        problem += f" It also holds {with_rows(others)}, which stay unless you leave them out too."
-    keep = {"keep them as data": request.keeping(column.name, marks)}
-    if reading := request.reading_without(marked.index.tolist()):
-        return Question(problem, {"leave out the marked rows": {"reading": reading}, **keep})
-    return Question(f"{problem} If so, delete them first.", keep)
+def _about_remarks(
+    request: Request, column: "pd.Series[Any]", marks: list[Any], unusual: list[str]
+) -> Question:
+    """Only the user understands a remark, so each can be answered for itself."""
+    entries = list(dict.fromkeys([*marks, *unusual]))
+    marked = column[column.isin(entries)]
+    problem = f"Column {column.name!r} holds {with_rows(marked)}. Should any of those rows go?"
+    keep = {"keep them as data": request.keeping(column.name, entries)}
+    if request.reading_without([]) is None:
+        return Question(f"{problem} If so, delete them first.", keep)
+    ways = all_or_each(entries, "leave out the marked rows", "leave out only the rows with")
+    choices = {
+        does: {"reading": request.reading_without(marked.index[marked.isin(gone)].tolist())}
+        for does, gone in ways.items()
+    }
+    return Question(problem, choices | keep)
 
 
 def _ask_about_units(request: Request, column: "pd.Series[Any]", units: list[Any]) -> None:

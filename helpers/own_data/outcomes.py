@@ -130,13 +130,16 @@ def _refuse_text(study: Study, name: Any, values: "pd.Series[Any]") -> None:
         problem = (
             f"Column {name!r} holds {_quoted(distinct(values))}. A yes/no outcome has just two "
             "labels, and anything else needs numbers: for a score's steps, say, or for times. If "
-            "one means 'unknown', name it under `missing`, and if it is a slip, correct the data."
+            "one means 'unknown', name it under `missing`, and correct a slip under `replace`."
         )
     elif len(words) < bad.nunique():
         problem += (
             " A value with a unit or a limit is not missing, and leaving it out would bias the "
-            "result. Correct it in your data."
+            "result. Give its number under `replace`. If a star or the like marks it as excluded, "
+            "name it under `missing`."
         )
+    else:
+        problem += " If a number was meant, give it under `replace`."
     codes = {_quoted(words): [(name, word) for word in words]} if words else {}
     raise missing_or(study.request, problem, codes)
 
@@ -257,6 +260,6 @@ def _too_many_values(
     }
     problem = (
         f"{listed(map(repr, names))} holds {_quoted(values)}, and a yes/no outcome has just two "
-        "values. Does one mean 'unknown'? If they are three or more categories, recode them as two."
+        "values. Does one mean 'unknown'? If not, make them two, under `replace`."
     )
     return missing_or(request, problem, holding, others)

@@ -8,11 +8,11 @@ import pandas as pd
 from helpers.own_data.codes import ask_about_codes, ask_about_unknowns
 from helpers.own_data.outcomes import NO, YES, distinct, read_ticks, settle_numbers, settle_outcomes
 from helpers.own_data.questions import counted, listed
-from helpers.own_data.reading.vocabulary import UNKNOWN
 from helpers.own_data.request import Study
+from helpers.own_data.spellings import ask_about_spellings
 from helpers.own_data.wording import label
 
-INITIALS = [{"y": "yes", "n": "no"}, {"f": "female", "m": "male"}]
+MOST_ANSWERS = 10  # ways to write yes and no
 
 
 def select(study: Study, outcomes: Sequence[Any] = (), numbers: Sequence[Any] = ()) -> None:
@@ -22,7 +22,7 @@ def select(study: Study, outcomes: Sequence[Any] = (), numbers: Sequence[Any] = 
     for name in request.chosen:
         if name not in [*outcomes, *numbers]:
             _as_labels(study, name)
-            _merge_cases(study, [name])
+            _settle_spellings(study, [name])
     clusters = (
         None if request.cluster is None or request.columns else request.table[request.cluster]
     )
@@ -31,7 +31,8 @@ def select(study: Study, outcomes: Sequence[Any] = (), numbers: Sequence[Any] = 
             f"No value of {request.cluster!r} repeats, so `cluster` joins no rows. If ids such as "
             "101L and 101R are one patient, add a column that holds only the patient's number."
         )
-    _merge_cases(study, outcomes)
+    if outcomes:
+        _settle_spellings(study, list(outcomes), are_outcomes=True)
     read_ticks(study, outcomes)
     if outcomes:
         settle_outcomes(study, outcomes)
@@ -56,6 +57,8 @@ def drop_missing(study: Study, noun: str = "row", by: Any = None) -> None:
         counts = lost[by].value_counts()
         in_groups = {f"{by} = {label(x)}": counts.get(x, 0) for x in distinct(rows[by])}
         in_groups |= {f"no {by}": n for n in [lost[by].isna().sum()] if n}
+    if study.request.pair is not None and len(lost):
+        study.cautions.append(f"These pairs lack a value: {listed(map(label, lost.index))}.")
     report_missing(study, len(lost), noun, {f"with {name}": n for name, n in in_groups.items()})
     if study["rows"].empty:
         raise ValueError(f"No {noun} has a value in every chosen column. Check the choices.")
@@ -80,20 +83,22 @@ def _as_labels(study: Study, name: Any) -> None:
         study.run(f"rows[{name!r}] = rows[{name!r}].astype(object)")
 
 
+def _settle_spellings(study: Study, names: list[Any], are_outcomes: bool = False) -> None:
+    _merge_cases(study, names)
+    labels = pd.concat([study["rows"][name] for name in names])
+    is_measured = are_outcomes and labels.nunique() > MOST_ANSWERS
+    if labels.dtype.kind == "O" and not is_measured:
+        ask_about_spellings(study.request, labels, names)
+
+
 def _merge_cases(study: Study, names: Sequence[Any]) -> None:
-    """Drug and drug are one label, as are Y and Yes. The genotypes AA, Aa and aa are not."""
-    if not names:
-        return
+    """Drug and drug are one label. The genotypes AA, Aa and aa are not."""
     counts = pd.concat([study["rows"][name] for name in names]).value_counts(sort=False)
     texts = counts.sort_values(ascending=False, kind="stable").index
     meaning = {text: text.casefold() for text in texts if isinstance(text, str)}
-    known = {word for word in meaning.values() if not UNKNOWN.fullmatch(word)}
-    for initials in INITIALS:
-        if known <= {*initials, *initials.values()}:
-            meaning = {text: initials.get(word, word) for text, word in meaning.items()}
     usual: dict[str, str] = {}
-    for text in sorted(meaning, key=len, reverse=True):
-        usual.setdefault(meaning[text], text)
+    for text, word in meaning.items():
+        usual.setdefault(word, text)
     merged = {
         text: usual[meaning[text]]
         for text in counts.index

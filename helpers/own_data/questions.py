@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 MOST_NAMED = 30
+MOST_OFFERED = 8  # items, each with an answer of its own
 
 
 class Question(ValueError):
@@ -24,6 +25,12 @@ class Question(ValueError):
     def __str__(self) -> str:
         ways = [f"{as_arguments(settings)} to {does}" for does, settings in self.choices.items()]
         return f"{self.problem} Pass {', or '.join(ways)}." if ways else self.problem
+
+
+def all_or_each(items: list[Any], whole: str, part: str) -> dict[str, list[Any]]:
+    """The answers to a question about several items: `whole` for all, and `part` for just one."""
+    each = {f"{part} {item!r}": [item] for item in items[:MOST_OFFERED]}
+    return {whole: items} | (each if len(items) > 1 else {})
 
 
 def as_arguments(settings: dict[str, Any]) -> str:

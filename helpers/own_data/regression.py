@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import stats
 
 from helpers.own_data import wording
+from helpers.own_data.codes import missing_or
 from helpers.own_data.logistic import fit_logistic
 from helpers.own_data.outcomes import distinct, find_label
 from helpers.own_data.preparation import drop_missing, select
@@ -17,6 +18,7 @@ from helpers.own_data.questions import counted, listed
 from helpers.own_data.reading.values import is_numeric
 from helpers.own_data.request import Answer, Estimation, Finding, Request, Study
 
+MOST_CODES = 6  # a predictor with more steps is a quantity, unless it is listed as a category
 RESERVED = {"C", "Intercept"}  # these mean something else in a formula
 TERM = re.compile(r"(?:C\((\w+)\)|(\w+))(?:\[T\.(.*)\])?", re.DOTALL)
 
@@ -102,11 +104,23 @@ def _check_variation(study: Study, inputs: list[Any], quantities: list[Any]) -> 
             raise ValueError(
                 f"{name!r} is {values[0]!r} in every complete row, so it can't be a predictor."
             )
-        if name in quantities and 2 < len(values) < 10 and values == [*range(1, len(values) + 1)]:
-            study.cautions.append(
-                f"{name!r} is taken for a quantity, with equal steps from 1 to {len(values)}. If "
-                "those are only codes, list it under `categories`."
-            )
+        is_coded = values in (list(range(start, start + len(values))) for start in (0, 1))
+        if name in quantities and is_coded and 2 < len(values) <= MOST_CODES:
+            _ask_whether_codes(study.request, name, [int(value) for value in values])
+
+
+def _ask_whether_codes(request: Request, name: Any, values: list[int]) -> None:
+    if request.not_kept(name, values):
+        raise missing_or(
+            request,
+            f"The predictor {name!r} holds only {listed(values)}. Is that a quantity, with equal "
+            "steps, or are those codes?",
+            {f"{values[-1]}": [(name, values[-1])]},
+            {
+                "take them for categories": {"categories": [*request.categories, name]},
+                "take it for a quantity": request.keeping(name, values),
+            },
+        )
 
 
 def _set_baselines(study: Study, labelled: list[Any]) -> dict[Any, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -58,6 +59,16 @@ class Request:
         single = [self.outcome, self.second, self.group, self.pair, self.cluster, self.strata]
         several = [*self.columns, *self.predictors, *self.categories]
         return [name for name in single if name is not None] + several
+
+    @cached_property
+    def analysed(self) -> pd.DataFrame:
+        """The rows that have a part in the analysis, with all their columns."""
+        table = self.table.loc[:, ~self.table.columns.duplicated()]
+        if not self.empty_means_no:
+            table = table.dropna(subset=self.chosen, how="all" if self.columns else "any")
+        if self.levels and self.group is not None:
+            table = table[table[self.group].isin(self.levels)]
+        return table if self.pair is None else table.drop_duplicates(self.pair)
 
     def not_kept(self, name: Any, values: list[Any]) -> list[Any]:
         """Those of a column's values that the user hasn't called real."""

@@ -8,6 +8,7 @@ import pandas as pd
 
 from helpers.own_data.questions import Question, as_arguments, counted, listed
 from helpers.own_data.reading.table import Reading, as_list
+from helpers.own_data.reading.vocabulary import MENTIONS_EXCLUSION
 
 
 @dataclass
@@ -36,16 +37,23 @@ def load(source: Any, reading: dict[str, Any]) -> Loaded:
         choices = {does: {"reading": reading | new} for does, new in question.choices.items()}
         raise Question(question.problem, choices) from None
     arguments = filter(None, [repr(os.fspath(source)), as_arguments(reading)])
-    n_cells = len(as_list(reading.get("skip_cells", ())))
-    left_out = {"row": found.body.n_skipped, "cell": n_cells}
-    exclusions = [f"{counted(n, noun)} of the file" for noun, n in left_out.items() if n]
-    notices = found.notices + [
-        f"You left out {listed(exclusions)}. In your paper, count only those that were cases, and "
-        "say why they went."
-    ] * bool(exclusions)
+    exclusions = []
+    notices = found.notices
+    if found.body.n_excluded:
+        rows = counted(found.body.n_excluded, "row")
+        exclusions.append(f"{rows} of the file")
+        notices.append(f"You left out {rows}, besides any summaries. Say why in your paper.")
+    # The first row is a title, and a note that speaks of exclusions has been quoted already.
+    asides = [text for line, text in found.body.asides.items() if line > 1]
+    if asides := [text for text in asides if not MENTIONS_EXCLUSION.search(text)]:
+        notices.append(
+            f"Beside its table, the file says {listed(map(repr, asides))}. Check that this "
+            "doesn't change which rows or values count."
+        )
     return Loaded(
         _unique(found.table),
-        reading | {name: as_list(reading[name]) for name in reading.keys() & {"missing"}},
+        reading
+        | {name: as_list(reading[name]) for name in reading.keys() & {"missing", "replace"}},
         dict(found.labels),
         _unique(found.coded),
         [f"table = hp.read_table({', '.join(arguments)})"],

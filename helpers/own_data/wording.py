@@ -72,12 +72,17 @@ def in_words(answer: Answer, beside: Answer | None = None) -> tuple[str, list[st
     """The estimate; then the interval and the p-value. Digits follow the narrower interval."""
     width = _width(answer)
     estimate = report.rounded(answer.estimate, min(width, _width(beside or answer)) / 100)
-    low, high = (
-        report.rounded(end, width / 100).replace("inf", "infinity")
-        for end in (answer.low, answer.high)
-    )
+    low, high = (_limit(end, width / 100) for end in (answer.low, answer.high))
     details = [f"95% CI {low} to {high}"]
     return estimate, details if answer.p is None else [*details, p_value(answer.p)]
+
+
+def _limit(end: float, precision: float) -> str:
+    """It keeps the digit that shows on which side of 0 or 1 it lies."""
+    nearness = min(abs(end), abs(end - 1))
+    if precision / 1000 < nearness < precision:
+        precision = nearness
+    return report.rounded(end, precision).replace("inf", "infinity")
 
 
 def _width(answer: Answer) -> float:

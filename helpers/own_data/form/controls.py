@@ -66,11 +66,10 @@ class Menu(Control):
         super().__init__(widgets.Dropdown(description=label, **WIDE))
         self.offer(options or {"": None})
 
-    def offer(self, options: dict[str, Any], default: int = 0) -> None:
+    def offer(self, options: dict[str, Any]) -> None:
         if self.widget.options != tuple(options.items()):
             values = list(options.values())
-            stays = self.value is not None and self.value in values and not default
-            place = values.index(self.value) if stays else default
+            place = values.index(self.value) if self.value in values else 0
             self.widget.options = tuple(options.items())
             self.widget.index = place
 
@@ -182,12 +181,21 @@ def codes(typed: str) -> list[Any]:
     return entries
 
 
+def corrections(typed: str) -> list[tuple[str, ...]]:
+    """As in "arm: Plcebo = Placebo; age: 540 = 54"."""
+    parts = [re.fullmatch(r"(.+?): (.+)=(.+)", part) for part in typed.split(";") if part.strip()]
+    if not all(parts):
+        raise ValueError("a column, a value and what was meant, as in arm: Plcebo = Placebo")
+    return [tuple(map(str.strip, part.groups())) for part in filter(None, parts)]
+
+
 def reading_controls() -> dict[str, Control]:
     """By the names of `read_table`'s arguments. The others come up only as answers."""
     marks = {"automatic": None, ",": ",", ";": ";", "|": "|", "tab": "\t", "space": " "}
     return {
         "sheet": Menu("Sheet"),
         "missing": Box("Codes for missing", "such as 999; lost; age = 99", codes),
+        "replace": Box("Corrections", "such as arm: Plcebo = Placebo; age: 540 = 54", corrections),
         "skip_rows": Box("Rows to leave out", "such as 5, 48-52", row_numbers, write_rows),
         "header": Box("Header row", "such as 3, or 3+4, or none", header, write_header),
         "decimal": Menu("Decimal mark", {"automatic": None, "point": ".", "comma": ","}),

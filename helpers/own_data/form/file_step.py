@@ -16,6 +16,7 @@ from helpers.own_data.questions import Question, as_arguments, compact
 from helpers.own_data.reading.table import Reading
 
 NO_FILE = "Upload a file, or type its name and press Enter."
+ADDED_TO = ("missing", "replace")  # by answers, whose text may not survive being typed
 
 
 class FileStep(widgets.VBox):  # type: ignore[misc]
@@ -37,10 +38,10 @@ class FileStep(widgets.VBox):  # type: ignore[misc]
             on_saved=lambda saved: self.name.set(saved.as_posix()),
             on_error=lambda error: self.question.explain(error, self.answer),
         )
-        sheet, missing, *others = (control.widget for control in self.controls.values())
+        sheet, missing, replace, *others = (control.widget for control in self.controls.values())
         more = widgets.Accordion([widgets.VBox(others)], titles=["More reading settings"])
-        parts = [self.name.widget, sheet, self.question, self.grid, self.overview, missing, more]
-        super().__init__([self.upload, *parts])
+        parts = [self.name.widget, sheet, self.question, self.grid, self.overview, missing]
+        super().__init__([self.upload, *parts, replace, more])
         self._quiet.watch([self.name], lambda _: self.choose(self.name.value or ""))
         self._quiet.watch([self.controls["sheet"]], lambda _: self.start_afresh())
         self._quiet.watch(list(self.controls.values())[1:], lambda _: self._read())
@@ -49,14 +50,15 @@ class FileStep(widgets.VBox):  # type: ignore[misc]
     def options(self) -> dict[str, Any]:
         """The arguments for `read_table`."""
         typed = {name: control.value for name, control in self.controls.items()}
-        typed["missing"] = (typed["missing"] or []) + self.answers.get("missing", []) or None
+        for name in ADDED_TO:
+            typed[name] = (typed[name] or []) + self.answers.get(name, []) or None
         return self.answers | {name: value for name, value in typed.items() if value is not None}
 
     def answer(self, settings: dict[str, Any]) -> None:
-        typed = self.controls["missing"].value or []
         with self._quiet:
             for name, value in settings.items():
-                if name == "missing":
+                if name in ADDED_TO:
+                    typed = self.controls[name].value or []
                     self.answers[name] = [code for code in value if code not in typed]
                 elif name in self.controls:
                     self.controls[name].set(value)

@@ -113,8 +113,8 @@ class Form(widgets.VBox):  # type: ignore[misc]
         ticks = {str(label).casefold() for label in groups}
         if len(ticks) == 1 and table[self._chosen("group")].isna().any(axis=None):
             groups = ["yes", "no"] if isinstance(groups[0], str) else [1.0, 0.0]
-        for place, role in enumerate(("first_level", "second_level"), start=1):
-            self.roles[role].offer(choices(groups), default=place if len(groups) == 2 else 0)
+        for role in ("first_level", "second_level"):
+            self.roles[role].offer(choices(groups))
         default = "none: compare every pair"
         if self.design.value == "regression":
             default = "the first in the alphabet"

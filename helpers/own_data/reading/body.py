@@ -1,5 +1,6 @@
 """The rows below a header: which are cases, which are left out, and which must be asked about."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,13 +9,12 @@ import pandas as pd
 
 from helpers.core.arguments import Rows
 from helpers.own_data.questions import MOST_NAMED, Question, counted, listed
-from helpers.own_data.reading.cells import Cells
+from helpers.own_data.reading.cells import Cells, Mask
 from helpers.own_data.reading.filling import heads
 from helpers.own_data.reading.layout import Header, Layout, complete_header, find_layout
-from helpers.own_data.reading.missing import empty_codes, empty_usual_codes
+from helpers.own_data.reading.missing import empty_usual_codes
 from helpers.own_data.reading.strays import Doubt, Strays
 from helpers.own_data.reading.values import Column, parse
-from helpers.own_data.reading.vocabulary import MENTIONS_EXCLUSION
 
 HIDDEN = Doubt("is hidden or struck through")
 
@@ -33,6 +33,7 @@ class Options:
     keep_rows: list[int]
     missing: list[Any]
     keep_labels: list[str]
+    replace: list[tuple[str, Any, Any]]
     fill_down: list[str]
     blocks: int | None
     counts: str | None
@@ -50,16 +51,36 @@ class Body:
     file: Cells | None = None  # all of it, unless it is a statistics program's
     places: dict[str, int] = field(default_factory=dict)  # of the columns in the file
     doubts: dict[int, Doubt] = field(default_factory=dict)
-    n_skipped: int = 0  # rows below the header that the user left out
-    remarks: list[str] = field(default_factory=list)  # titles and skipped notes on excluded cases
-    unmatched: dict[str, list[Any]] = field(default_factory=dict)  # by argument
+    n_excluded: int = 0  # rows that the user left out, and that are no summaries or notes
+    asides: dict[int, str] = field(default_factory=dict)  # titles and notes, by line
+    unmatched: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
 
-    def empty_cells(self, cells: list[tuple[str, int]]) -> None:
-        for name, line in cells:
+    def amend(self, options: Options, stacks: dict[str, list[str]]) -> None:
+        """What is said of a column holds for those in its stack, which will be put below it."""
+
+        def matches(name: str | None, value: Any) -> list[tuple[Column, Mask]]:
+            if name is not None and name not in stacks:
+                raise ValueError(f"There is no column {name!r}. The columns are {list(stacks)}.")
+            columns = [self.columns[each] for each in (stacks if name is None else stacks[name])]
+            return [(column, rows) for column in columns if (rows := column.matches(value)).any()]
+
+        unmatched = self.unmatched
+        unmatched["fill_down"] = [name for name in options.fill_down if name not in stacks]
+        for name, line in options.skip_cells:
             if name in self.columns and line in self.lines:
                 self.columns[name].empty(self.lines == line, as_coded=False)
             else:
-                self.unmatched.setdefault("skip_cells", []).append((name, line))
+                unmatched["skip_cells"].append((name, line))
+        # All are found before any is changed, so that two labels can trade places.
+        for entry, found in [(entry, matches(*entry[:2])) for entry in options.replace]:
+            unmatched["replace"] += [] if found else [entry]
+            for column, rows in found:
+                column.put(rows, entry[2])
+        for code in options.missing:
+            found = matches(*code) if isinstance(code, tuple) else matches(None, code)
+            unmatched["missing"] += [] if found else [code]
+            for column, rows in found:
+                column.empty(rows)
 
     def question(self) -> Question | None:
         """Hidden rows are asked about first, since they may well be cases."""
@@ -103,20 +124,12 @@ def find_body(file: Cells, options: Options) -> Body:
         raise ValueError("The file is empty. Check that it was saved with its data.")
     cells = complete_header(cells, options.row_names)
     layout = find_layout(cells, options.header, options.keep_rows, options.blocks)
-    is_data = cells.lines >= layout.start
-    for line in layout.header:  # a header that is repeated further down
-        names = cells.row(line)
-        first = list(map(bool, names)).index(True)
-        key = cells.keys[cells.lines.searchsorted(line), first]
-        for place in np.flatnonzero(cells.keys[:, first] == key) if key else []:
-            is_repeat = cells.row(cells.lines[place]) == names
-            is_data[place] &= not is_repeat or cells.lines[place] in options.keep_rows
-    n_below = int(is_data.sum())
-    is_data &= np.cumsum(is_data) <= (options.n_rows or n_below)
-    if not n_below:
+    below = _below_header(file, cells, layout, options.keep_rows)
+    is_wanted = ~np.isin(below.lines, options.skip_rows)
+    if not is_wanted.any():
         raise ValueError("The file has a header but no rows of data beneath it.")
-
-    rows = cells.only(is_data)
+    is_wanted &= np.cumsum(is_wanted) <= (options.n_rows or len(is_wanted))
+    rows = below.only(is_wanted)
     body, strays = _tabulate(file, rows, layout, options)
     if notes := np.setdiff1d(rows.lines[strays.notes()], options.keep_rows).tolist():
         rows = rows.only(~np.isin(rows.lines, notes))
@@ -130,15 +143,35 @@ def find_body(file: Cells, options: Options) -> Body:
     doubts |= dict.fromkeys(rows.lines[np.isin(rows.lines, file.hidden)].tolist(), HIDDEN)
     settled = {*options.keep_rows, *(line for _, line in options.skip_cells)}
     body.doubts = {line: doubts[line] for line in sorted(doubts.keys() - settled)}
-    is_skipped = np.isin(file.lines, options.skip_rows) & (file.lines >= layout.start)
-    body.n_skipped = int(is_skipped.sum()) + n_below - int(is_data.sum())
+    if not is_wanted.all():
+        body.n_excluded = int((_may_be_cases(file, below, layout, options) & ~is_wanted).sum())
     is_aside = file.lines < min(layout.header, default=layout.start)
-    is_aside[is_skipped] = file.only(is_skipped).is_filled.sum(axis=1) == 1
-    asides = (cell for line in file.lines[is_aside] for cell in file.row(line))
-    body.remarks = [*filter(MENTIONS_EXCLUSION.search, asides)]
+    is_gone = np.isin(file.lines, [*options.skip_rows, *notes])
+    is_aside[is_gone] = file.only(is_gone).is_filled.sum(axis=1) == 1
+    body.asides = {line: " ".join(filter(None, file.row(line))) for line in file.lines[is_aside]}
     for name in ("skip_rows", "keep_rows"):
         body.unmatched[name] = [row for row in getattr(options, name) if row > file.lines[-1]]
     return body
+
+
+def _below_header(file: Cells, cells: Cells, layout: Layout, kept: list[int]) -> Cells:
+    """Without the header, where that is repeated further down."""
+    is_data = file.lines >= layout.start
+    for line in layout.header:
+        keys = cells.keys[cells.lines.searchsorted(line)]
+        first = (keys > 0).argmax()
+        for place in np.flatnonzero(file.keys[:, first] == keys[first]) if keys.any() else []:
+            again = file.lines[place]
+            is_data[place] &= file.row(again) != cells.row(line) or again in kept
+    return file.only(is_data)
+
+
+def _may_be_cases(file: Cells, below: Cells, layout: Layout, options: Options) -> Mask:
+    try:
+        _, strays = _tabulate(file, below, layout, options)
+    except Question:  # about rows that were left out, which can't be judged then
+        return below.filled(axis=1)
+    return strays.may_be_cases()
 
 
 def _tabulate(file: Cells, rows: Cells, layout: Layout, options: Options) -> tuple[Body, Strays]:
@@ -150,7 +183,6 @@ def _tabulate(file: Cells, rows: Cells, layout: Layout, options: Options) -> tup
             while name in places:
                 name += "'"
             places[name] = place
-    # What is said of a column holds for those that will be stacked below it.
     width = max(1, len(places) // (options.blocks or 1))
     stacks = {name: list(places)[start::width] for start, name in enumerate(places)}
     to_fill = {name for given in options.fill_down for name in stacks.get(given, [])}
@@ -163,9 +195,7 @@ def _tabulate(file: Cells, rows: Cells, layout: Layout, options: Options) -> tup
     parse(columns, options.decimal, file)
     below = file.lines[file.lines > max(layout.header, default=0)]
     body = Body(columns, rows.lines, below, file, places)
-    body.empty_cells(options.skip_cells)
-    body.unmatched["fill_down"] = [name for name in options.fill_down if name not in columns]
-    body.unmatched["missing"] = empty_codes(body.columns, options.missing, stacks)
+    body.amend(options, stacks)
     body.unmatched["keep_labels"] = [x for x in options.keep_labels if x not in rows.spellings]
     empty_usual_codes(body.columns, options.missing, options.keep_labels)
     # A row that is left out leaves no gap.

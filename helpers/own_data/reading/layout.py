@@ -175,8 +175,10 @@ class _Top:
                 f"The header could be {self.cells.quote(upper)} or {self.cells.quote(last)}.",
                 {
                     "join the two, as for a row of units": {"header": [upper, last]},
-                    f"take the names from {self.cells.unit} {last}": {"header": last},
-                    f"take the names from {self.cells.unit} {upper}": {"header": upper},
+                }
+                | {
+                    f"take the names from {self.cells.unit} {line}": {"header": line}
+                    for line in [last, *titles[::-1]]
                 },
             )
         if sum(bool(row[i - 1]) and not row[i] for i in self.numeric if i) > 1:

@@ -1,4 +1,4 @@
-"""Which cells mean "missing": those that hold the user's own codes, and the usual ones."""
+"""The usual ways to write "missing", which need no argument unless they stand among words."""
 
 import re
 from collections.abc import Sequence
@@ -7,36 +7,9 @@ from typing import Any
 import numpy as np
 
 from helpers.own_data.questions import Question
-from helpers.own_data.reading.cells import tidy
-from helpers.own_data.reading.values import FORMULA_ERROR, MISSING, Column, readings
+from helpers.own_data.reading.values import FORMULA_ERROR, MISSING, Column
 
 MISSING_LINE = re.compile(rf"\n(?=[.nN#E])({MISSING.pattern})(?=\n)")
-
-
-def empty_codes(
-    columns: dict[str, Column], codes: Sequence[Any], stacks: dict[str, list[str]]
-) -> list[Any]:
-    """Numbers match by value, and words in either case. Returns the codes that match nothing."""
-    unmatched = []
-    for entry in codes:
-        names, code = list(columns), entry
-        if isinstance(entry, tuple):
-            names, code = stacks.get(entry[0], [entry[0]]), entry[1]
-        (spelling,) = tidy([str(code)])
-        values = readings(spelling)[:1] if isinstance(code, float) else readings(spelling)
-        matches = 0
-        for name in names:
-            if name not in columns:
-                raise ValueError(f"`missing` names {name!r}, but the columns are {list(columns)}.")
-            column = columns[name]
-            words, _ = column.words()
-            rows = column.holds(word for word in words if word.casefold() == spelling.casefold())
-            rows |= np.isin(column.numbers, values)
-            matches += int(rows.sum())
-            column.empty(rows)
-        if not matches:
-            unmatched.append(entry)
-    return unmatched
 
 
 def empty_usual_codes(

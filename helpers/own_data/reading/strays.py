@@ -18,6 +18,8 @@ MOST_GROUPS = 12
 MOST_APART = 4  # rows
 MOST_UNLISTED = 3  # labels in a row
 LABELLED = "has the label of a summary"
+MISFIT = "has a word that is unlike the rest of its column"
+EXCLUDED_CASE = "stands under a heading for excluded cases"
 EXCLUDES = "is a note about excluded cases. Their own rows stay, unless you leave them out too"
 
 
@@ -55,6 +57,16 @@ class Strays:
             is_whole = (goes == self.is_filled[:, row]).all()
             columns = () if is_whole else tuple(self.names[goes])
             found[row] = Doubt(self.reasons[row], columns, self.n_under.get(row, 0))
+        return found
+
+    def may_be_cases(self) -> Mask:
+        """A case with an odd id, or under "Excluded", is in doubt too, but is no summary."""
+        labels = [p.is_summary | (p.is_misfit & p.may_be_summary) for p in self.patterns]
+        is_text = np.any([self.is_lone_text, *labels], axis=0)
+        found = np.ones(len(self.rows), bool)
+        for row, doubt in self.doubts().items():
+            is_odd_case = doubt.reason in (MISFIT, EXCLUDED_CASE) and not is_text[row]
+            found[row] = is_odd_case or bool(doubt.columns)
         return found
 
     def notes(self) -> list[int]:
@@ -126,7 +138,8 @@ class Strays:
             is_under = (self.rows > row) & (self.block == self.block[row : row + 2][-1])
             is_under &= np.cumsum(is_heading) == is_heading[: row + 1].sum()
             if EXCLUDED.match(text) and is_under.any():
-                self._doubt(is_under, list(range(len(self.names))), f"stands under {text!r}")
+                self.in_doubt[:, is_under] = self.is_filled[:, is_under]
+                self.reasons |= dict.fromkeys(self.rows[is_under].tolist(), EXCLUDED_CASE)
             elif MENTIONS_EXCLUSION.search(text):
                 self.reasons[row] = EXCLUDES
             if not self.in_doubt[:, is_under].any(axis=0).all():
@@ -152,9 +165,7 @@ class Strays:
             is_remark = pattern.column.cells(rows)[0].count(" ") > 2
             if not (has_other_id[rows].all() and (rows.sum() > 2 or is_remark)):
                 self._doubt(rows, [place], LABELLED)
-        self._doubt(
-            pattern.is_misfit & ~has_other_id, [place], "has a word where other rows have numbers"
-        )
+        self._doubt(pattern.is_misfit & ~has_other_id, [place], MISFIT)
         is_note = self.is_lone_text & pattern.is_filled
         texts = pattern.column.cells(is_note)
         is_note[is_note] = [

@@ -15,11 +15,11 @@ from helpers.own_data.reading.body import Body, Options, find_body
 from helpers.own_data.reading.cells import MAX_BYTES
 from helpers.own_data.reading.filling import heads
 from helpers.own_data.reading.layout import Header
-from helpers.own_data.reading.missing import empty_codes
 from helpers.own_data.reading.reshaping import counts_from_weights, each_case, stacked
 from helpers.own_data.reading.statistical import READERS, Labels, read_statistical
 from helpers.own_data.reading.text import read_text
 from helpers.own_data.reading.values import Column
+from helpers.own_data.reading.vocabulary import MENTIONS_EXCLUSION
 from helpers.own_data.reading.workbooks import WORKBOOKS, read_workbook
 
 
@@ -36,6 +36,7 @@ def read_table(
     keep_rows: Collection[int] = (),
     missing: Sequence[Any] = (),
     keep_labels: Sequence[str] = (),
+    replace: Sequence[tuple[str, Any, Any]] = (),
     fill_down: Sequence[str] | None = None,
     blocks: int | None = None,
     counts: str | None = None,
@@ -64,6 +65,8 @@ def read_table(
         missing: Codes that mean "missing", as in [999, "lost"]. A pair such as ("age", 99) is a
             code in that column alone.
         keep_labels: Words such as "NA" that are labels, and don't mean "missing".
+        replace: Corrections, each as (column, what it holds, what was meant), such as
+            ("arm", "Plcebo", "Placebo").
         fill_down: Columns in which an entry holds for the empty cells beneath it too.
         blocks: For a table that goes on to the right, how many blocks of columns it has.
         counts: The column that says how many cases each row stands for.
@@ -127,7 +130,7 @@ class Reading:
         ]
         self.notices += [
             f"The file says {remark!r}. Check that you have left out every case that it means."
-            for remark in self.body.remarks
+            for remark in filter(MENTIONS_EXCLUSION.search, self.body.asides.values())
         ]
 
     def _give_each_case_a_row(self, options: Options, weight: str | None) -> None:
@@ -151,12 +154,14 @@ def _checked(given: dict[str, Any]) -> Options:
     options = defaults | given
     one_of("decimal", options["decimal"], (None, ".", ","))
     one_of("weights", options["weights"], (None, "counts", "ignore"))
-    for name in ("skip_rows", "keep_rows", "skip_cells", "missing", "keep_labels"):
+    for name in ("skip_rows", "keep_rows", "skip_cells", "missing", "keep_labels", "replace"):
         options[name] = as_list(options[name])
     for name in ("skip_rows", "keep_rows"):
         options[name] = [count(name, row, at_most=10**9) for row in options[name]]
     if not all(isinstance(cell, tuple) and len(cell) == 2 for cell in options["skip_cells"]):
         raise ValueError("`skip_cells` takes pairs of a column and a row, as in [('Drug', 16)].")
+    if not all(isinstance(entry, tuple) and len(entry) == 3 for entry in options["replace"]):
+        raise ValueError("`replace` takes a column and two values, as in [('sex', 'W', 'F')].")
     for name in ("n_rows", "blocks"):
         if options[name] is not None:
             options[name] = count(name, options[name], at_most=10**9)
@@ -213,9 +218,7 @@ def _cases(columns: dict[str, Column], options: Options) -> Body:
             rows = heads(column, list(columns.values())[:place])[kept]
         cases[name] = column.take(rows)
     body = Body(cases, every[kept], every)
-    body.unmatched["fill_down"] = [name for name in options.fill_down if name not in columns]
-    body.n_skipped = len(every) - len(kept)
+    body.n_excluded = len(every) - len(kept)
     body.unmatched["skip_rows"] = np.setdiff1d(options.skip_rows, every).tolist()
-    body.unmatched["missing"] = empty_codes(body.columns, options.missing, {})
-    body.empty_cells(options.skip_cells)
+    body.amend(options, {name: [name] for name in cases})
     return body

@@ -11,7 +11,7 @@ import pandas as pd
 
 from helpers.core.arguments import Floats, Rows
 from helpers.own_data.questions import Question
-from helpers.own_data.reading.cells import Cells, Mask, Texts, spelt
+from helpers.own_data.reading.cells import Cells, Mask, Texts, spelt, tidy
 
 FORMULA_ERROR = r"#\D\S*[!?]|#N/?[A-Z]|Err:\d+"  # #DIV/0!, #WERT!, #N/A, Err:502
 MISSING = re.compile(rf"(?i:\.|na|n/a|nan|null)|{FORMULA_ERROR}")
@@ -69,6 +69,24 @@ class Column:
 
     def holds(self, words: Iterable[str]) -> Mask:
         return self.is_word & pd.Index(self.spellings, dtype=object).isin(list(words))[self.keys]
+
+    def matches(self, value: Any) -> Mask:
+        """Numbers match by value, and words in either case."""
+        (spelling,) = tidy([str(value)])
+        numbers = readings(spelling)[: 1 if isinstance(value, float) else None]
+        words = [word for word in self.words()[0] if word.casefold() == spelling.casefold()]
+        return self.holds(words) | np.isin(self.numbers, numbers)
+
+    def put(self, rows: Mask, value: Any) -> None:
+        (spelling,) = tidy([str(value)])
+        if spelling not in self.spellings:
+            self.spellings = np.append(self.spellings, np.array([spelling], object))
+        numbers = readings(spelling)
+        self.keys[rows] = self.spellings.tolist().index(spelling)
+        self.numbers[rows] = numbers[0] if numbers else np.nan
+        self.is_word[rows] = bool(spelling) and not numbers
+        if self.kind == "whole numbers" and numbers and numbers[0] % 1:
+            self.kind = ""
 
     def each_word(self, rows: Mask) -> list[Mask]:
         """The rows of each word that is found in these rows."""

@@ -33,7 +33,10 @@ UNKNOWN = re.compile(
     r"|(not|no|don.?t|do not|can.?t) (know|done|answer|appl|avail|record|measur|assess|sure|say).*"
     r"|not (asked|stated|documented|reported|specified|given|collected|obtained|disclosed|tested)"
     r"|((did|does) ?n.?t (use|apply|answer|say)|prefer not|no opinion|not relevant)\b.*"
-    r"|tbc|tbd|utd|nask|asku|unsure|pending|fehlt|unbekannt|inconnu|manquant|desconocido|perdido",
+    r"|tbc|tbd|utd|nask|asku|unsure|pending|fehlt|unbekannt|k\.? ?a\.?|keine angabe|onbekend"
+    r"|inconnue?|manquante?|non? (renseigné|connu|sabe|consta|noto|disponibile).*|nsp|ns/nc|s/d"
+    r"|desconocid[oa]|perdido|sin datos?|desconhecido|ignorado|não (sabe|informado)|sconosciuto"
+    r"|brak( danych)?|nieznany|okänd|ukjent|ukendt|bilinmiyor|неизвестно|нет данных|不明|不详|未知",
     re.IGNORECASE,
 )
 _EXCLUSION = (
@@ -45,10 +48,12 @@ _EXCLUSION = (
 MENTIONS_EXCLUSION = re.compile(rf"\b({_EXCLUSION})", re.IGNORECASE)
 # A remark must start so, since "embolism excluded" is a finding.
 EXCLUDED = re.compile(
-    rf"\W*(to (be )?|consent |patient )?({_EXCLUSION}|example|dummy|test( rec| pat| ent|\d+$))",
+    rf"\W*(to (be )?|consent |patient |survey )?({_EXCLUSION}|example|dummy|preview"
+    r"|test( rec| pat| ent|\d+$))",
     re.IGNORECASE,
 )
 INCLUDED = re.compile(r"\b(filter|inclu[ds]|eligib|evaluable|per.?protocol|consent)", re.IGNORECASE)
+TICKS = frozenset(["x", "×", "✓", "✔", "√", "☑", "☒", "✅", "ü"])  # Wingdings shows ü as a tick
 UNIT = re.compile(r"%|[a-zµμ]{1,4}/[a-zµμ]{1,3}|[kmµμ]?g|lbs?|[cm]?m|in|°[CF]|mmHg|kPa", re.I)
 
 

@@ -27,8 +27,9 @@ def upload(form, file):
     chooser.value.set_files(file)
 
 
-def analyse(form, choices):
-    for label, choice in ({"Design": "two groups"} | choices).items():
+def analyse(form, choices, first, reference):
+    order = {"Compare": first, "with the reference": reference}
+    for label, choice in ({"Design": "two groups"} | choices | order).items():
         form.get_by_label(label, exact=True).select_option(label=choice)
     form.get_by_role("button", name="Check").click()
     expect(form.get_by_text("To be analysed")).to_be_visible()
@@ -44,7 +45,7 @@ def test_untidy_files_one_after_another(form, tmp_path):
     expect(form.get_by_text("45 rows and 3 columns were read")).to_be_visible()
     form.get_by_label("Use row 10", exact=True).check()
     expect(form.get_by_text("46 rows and 3 columns were read")).to_be_visible()
-    analyse(form, {"Outcome": "SBP", "Groups are in": "Arm"} | PLAIN)
+    analyse(form, {"Outcome": "SBP", "Groups are in": "Arm"} | PLAIN, "Drug", "Placebo")
     expect(form.get_by_text("(Arm: Drug minus Placebo) was -5.")).to_be_visible()
     expect(form.locator("img")).to_be_visible()
 
@@ -58,7 +59,7 @@ def test_untidy_files_one_after_another(form, tmp_path):
     expect(form.locator("img")).to_have_count(0)
     form.get_by_role("button", name="Last").click()
     expect(form.get_by_label("Use row 1003", exact=True)).to_be_checked()
-    analyse(form, {"Outcome": "<b>é $x$", "Groups are in": "arm"} | PLAIN)
+    analyse(form, {"Outcome": "<b>é $x$", "Groups are in": "arm"} | PLAIN, "a", "b")
     expect(form.get_by_text("mean <b>é $x$ (arm: a minus b) was -1")).to_be_visible()
     expect(form.get_by_text("hp.read_table('uploads/my trial.csv')")).to_be_visible()
 
@@ -66,6 +67,6 @@ def test_untidy_files_one_after_another(form, tmp_path):
     expect(form.get_by_text("103 rows and 5 columns were read")).to_be_visible()
     outcome = {"Outcome": "high", "The outcome is": "yes or no", "The event is": "yes"}
     design = {"Groups are in": "arm", EACH_ROW: "no", "Clusters are in": "patient"}
-    analyse(form, outcome | design)
+    analyse(form, outcome | design, "Drug", "Placebo")
     expect(form.get_by_text("We estimated the risk difference for high = yes")).to_be_visible()
     assert form.page.outside == []

@@ -9,6 +9,8 @@ from scipy import stats
 
 import helpers as hp
 from helpers.own_data.questions import Question
+from helpers.own_data.request import Answer
+from helpers.own_data.wording import in_words
 from helpers.teaching.showing import finish_figure
 from tests.unit.own_data import FILES
 
@@ -186,3 +188,15 @@ def test_weighted_cases_are_counted():
     )
     assert "30 of 100" in found.paragraph
     assert "10 of 100" in found.paragraph
+
+
+@pytest.mark.parametrize(
+    ("numbers", "interval"),
+    [
+        ((6, -0.049, 12), "-0.05 to 12.0"),
+        ((1.9, 0.996, 3.6), "0.996 to 3.60"),
+        ((6, 0, 12), "0.0 to 12.0"),
+    ],
+)
+def test_a_limit_is_not_rounded_onto_no_effect(numbers, interval):
+    assert in_words(Answer(*numbers))[1] == [f"95% CI {interval}"]

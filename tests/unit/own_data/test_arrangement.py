@@ -6,38 +6,9 @@ import pandas as pd
 import pytest
 
 import helpers as hp
-from helpers.own_data.analysis import prepare
 from helpers.own_data.questions import Question
 
 BY_ARM = {"design": "two groups", "outcome": "sbp", "group": "arm"}
-
-
-@pytest.fixture
-def tidy():
-    rng = np.random.default_rng(21)
-    return pd.DataFrame(
-        {
-            "id": np.arange(1, 61),
-            "arm": rng.choice(["drug", "placebo"], 60),
-            "sbp": rng.normal(130, 15, 60).round(1),
-            "died": rng.choice(["no", "yes"], 60),
-            "diabetes": rng.choice(["no", "yes"], 60),
-        }
-    )
-
-
-@pytest.fixture
-def answered(tmp_path):
-    def analyse(table, *answers, **roles):
-        path = tmp_path / "trial.csv"
-        table.to_csv(path, index=False)
-        for answer in answers:
-            with pytest.raises(Question) as asked:
-                prepare(path, **roles)
-            roles |= asked.value.choices[answer]
-        return hp.analyse(path, **roles)
-
-    return analyse
 
 
 def assert_same(found, expected):
@@ -283,7 +254,8 @@ def test_initials_beside_the_words_that_they_stand_for(tidy, answered):
     for name in ("died", "sex"):
         mixed.loc[mixed.index % 5 < 3, name] = mixed[name].str[0].str.upper()
     roles = {"design": "regression", "outcome": "died", "predictors": ["sex"]}
-    assert_same(answered(mixed, **roles), answered(tidy, **roles))
+    same = ["read them as the same"] * 2
+    assert_same(answered(mixed, *same, **roles), answered(tidy, **roles))
 
 
 def test_a_long_tail_is_not_a_slip(tidy, answered):
@@ -334,8 +306,8 @@ def test_the_other_remarks_are_shown_beside_those_that_exclude(tidy, answered):
 
 def test_a_stratum_that_is_dropped_is_named(tidy, answered):
     tidy["site"] = np.resize(["York", "Hull"], 60)
-    tidy.loc[tidy.index[tidy.arm == "drug"][:3], "site"] = "Yrok"
-    assert any("Yrok" in caution for caution in answered(tidy, strata="site", **BY_ARM).cautions)
+    tidy.loc[tidy.index[tidy.arm == "drug"][:3], "site"] = "Bath"
+    assert any("Bath" in caution for caution in answered(tidy, strata="site", **BY_ARM).cautions)
 
 
 def test_a_patients_details_typed_once_are_no_summaries(answered):
@@ -376,3 +348,45 @@ def test_other_ways_to_say_unknown(tidy, answered, word):
     tidy.loc[:5, "diabetes"] = word
     with pytest.raises(Question, match=f"'{word}'. Is that a category"):
         answered(tidy, design="regression", outcome="sbp", predictors=["diabetes"])
+
+
+def test_a_remark_in_any_language_is_asked_about(tidy, answered):
+    tidy.loc[[3, 8], "remarques"] = ["retrait du consentement", "vu en retard"]
+    answers = "leave out only the rows with 'retrait du consentement'", "keep them as data"
+    assert_same(answered(tidy, *answers, **BY_ARM), answered(tidy.drop(3).iloc[:, :-1], **BY_ARM))
+
+
+def test_a_word_that_sets_a_few_rows_apart_is_shown(tidy, answered):
+    tidy["statut"] = np.where(tidy.index == 3, "abandon", "suivi")
+    assert "'abandon' (row 5)" in answered(tidy, **BY_ARM).cautions[0]
+
+
+def test_a_footnote_in_any_language_is_quoted(tidy, tmp_path):
+    path = tmp_path / "trial.csv"
+    path.write_text(f"Studie\n\n{tidy.to_csv(index=False)}\nNr. 7: falsche Manschette\n")
+    (caution,) = hp.analyse(path, **BY_ARM).cautions
+    assert "the file says 'Nr. 7: falsche Manschette'." in caution
+
+
+def test_one_visit_can_be_chosen_and_pooling_is_stated(tidy, answered):
+    visits = tidy.assign(id=tidy.index // 2, visit=["baseline", "week 12"] * 30)
+    visits["arm"] = tidy.arm[visits.id].array
+    found = answered(visits, "use only visit = week 12", **BY_ARM)
+    assert_same(found, answered(visits[1::2], **BY_ARM))
+    pooled = answered(visits, cluster="id", **BY_ARM)
+    assert "every visit (baseline and week 12) were pooled" in pooled.paragraph
+
+
+def test_a_patient_who_was_entered_again(tidy, answered):
+    again = pd.concat([tidy, tidy[4:6].assign(sbp=140)])
+    found = answered(again, "keep only the first row of each", **BY_ARM)
+    assert_same(found, answered(tidy, **BY_ARM))
+
+
+def test_a_predictor_that_may_be_codes(tidy, answered):
+    tidy["smoker"] = np.resize([0, 1, 2, 1, 0], 60)
+    roles = {"design": "regression", "outcome": "sbp", "predictors": ["smoker"]}
+    known = answered(tidy, "count 2 as missing", **roles)
+    assert_same(known, answered(tidy[tidy.smoker < 2], **roles))
+    assert "smoker: 2 against 0" in answered(tidy, "take them for categories", **roles).paragraph
+    assert "smoker was" in answered(tidy, "take it for a quantity", **roles).paragraph

@@ -26,10 +26,14 @@ def upload(form, name, content=None):
     form.file.upload.receive({"name": name, "size": len(content), "start": 0}, content)
 
 
-def choose(form, design, **roles):
+def choose(form, design, in_order=True, **roles):
+    """With `in_order`, the first group in the file is compared with the second."""
     form.design.set(design)
     for role, value in roles.items():
         form.roles[role].set(value)
+    if in_order and len(form.roles["first_level"].widget.options) > 2:
+        form.roles["first_level"].widget.index = 1
+        form.roles["second_level"].widget.index = 2
     form.check.click()
 
 
@@ -69,13 +73,15 @@ def test_what_only_the_user_knows_has_no_default(form):
         ("“The outcome is”", {"kind": "yes/no"}),
         ("“The event is”", {"event": 1}),
         ("“Is each row a different person?”", {"independent": False}),
+        ("“Compare”", {"first_level": "Drug"}),
+        ("“with the reference”", {"second_level": "Placebo"}),
         ("whose each row is", {"independent": True}),
     ]
     choose(form, "two groups")
     for asked, answer in steps:
         assert asked in text(form.confirmation)
         assert not form.confirmation.buttons.children
-        choose(form, "two groups", **answer)
+        choose(form, "two groups", in_order=False, **answer)
     assert "26 with the event (1)" in text(form.confirmation)
     form.roles["outcome"].set("stay")
     assert form.roles["kind"].value is None
@@ -90,7 +96,7 @@ def test_any_row_can_be_ticked_out_and_in(form):
     assert (len(form.file.table), states(form)[5]) == (23, "out")
     form.file.grid.receive({"line": 5, "use": True})
     choose(form, "two groups", outcome="SBP", group="Group", **PLAIN)
-    assert "4 rows of the file" in text(form.confirmation)
+    assert "Left out:</b> nothing" in text(form.confirmation)
     click(form.confirmation, "Analyse")
     assert form.analysis.result.estimate == pytest.approx(23.9, abs=0.05)
 
@@ -204,6 +210,17 @@ def test_words_and_codes_among_numbers_are_asked_about(form):
     click(form.confirmation, "999 as missing")
     click(form.confirmation, "Analyse")
     assert "4 observations, after excluding 2 rows" in form.analysis.paragraph
+
+
+def test_typed_corrections_and_answered_ones_add_up(form):
+    arms = ["Drug", "Placebo"] * 5 + ["Plcebo", "D1"]
+    upload(
+        form, "slips.csv", "arm,y\n" + "".join(f"{x},{i * 5 % 13}\n" for i, x in enumerate(arms))
+    )
+    form.file.controls["replace"].widget.value = "arm: D1 = Drug"
+    choose(form, "two groups", outcome="y", group="arm", **PLAIN)
+    click(form.confirmation, "as the same")
+    assert "To be analysed: 12 observations" in text(form.confirmation)
 
 
 def test_a_slip_in_a_setting_names_its_box_and_loses_no_choice(form):

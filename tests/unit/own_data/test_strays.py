@@ -230,3 +230,37 @@ def test_summaries_level_with_the_end_of_a_longer_column(read):
     with pytest.raises(Question) as asked:
         read("a,b\n" + "\n".join(f"{a},{b}" for a, b in zip(short, long, strict=True)))
     assert asked.value.choices["leave them out"] == {"skip_cells": [("a", 11), ("a", 12)]}
+
+
+@pytest.mark.parametrize(
+    ("name", "reading", "excluded"),
+    [
+        ("group_no_mean_sd.xlsx", {"skip_rows": [28, 29, 30, 31]}, ""),
+        ("group_no_mean_sd.xlsx", {"n_rows": 24}, ""),
+        ("group_no_mean_sd.xlsx", {"n_rows": 22}, "2 rows of the file"),
+        ("group_no_mean_sd.xlsx", {"skip_rows": [5, 28, 29, 30, 31]}, "1 row of the file"),
+    ],
+)
+def test_only_cases_count_as_exclusions(name, reading, excluded):
+    found = hp.analyse(FILES / name, "two groups", outcome="SBP", group="Group", reading=reading)
+    first_sentence = found.paragraph.partition(".")[0]
+    assert first_sentence.partition(", after excluding ")[2] == excluded
+
+
+def test_the_rows_under_a_heading_are_exclusions_and_the_heading_is_not(tmp_path):
+    cases = [f"{101 + i},{120 + i * 7 % 23}" for i in range(26)]
+    path = tmp_path / "trial.csv"
+    path.write_text("\n".join(["id,sbp", *cases[:20], ",", "Excluded patients,", *cases[20:]]))
+    found = hp.analyse(path, "one sample", outcome="sbp", reading={"skip_rows": range(23, 30)})
+    assert "from 20 observations, after excluding 6 rows of the file." in found.paragraph
+
+
+def test_a_summary_below_one_column_is_no_exclusion():
+    with pytest.raises(Question) as asked:
+        hp.read_table(FILES / "stagger.xlsx")
+    reading = asked.value.choices["leave them out"]
+    roles = {"design": "two groups", "columns": ["Placebo", "Drug"], "reading": reading}
+    assert "excluding" not in hp.analyse(FILES / "stagger.xlsx", **roles).paragraph
+    reading["skip_cells"].append(("Drug", 5))
+    paragraph = hp.analyse(FILES / "stagger.xlsx", **roles).paragraph
+    assert "after excluding 1 cell with missing data (0 in Placebo and 1 in Drug)." in paragraph

@@ -1,0 +1,95 @@
+"""Labels that may be one label, typed in two ways: Ward 1 and Ward1, P7 and P07, or Y and 1."""
+
+import itertools
+import re
+import unicodedata
+from typing import Any
+
+import pandas as pd
+
+from helpers.own_data.outcomes import NO, YES
+from helpers.own_data.questions import Question, all_or_each, listed
+from helpers.own_data.reading.vocabulary import TICKS
+from helpers.own_data.request import Request
+from helpers.own_data.wording import label
+
+MOST_COMPARED = 100  # labels; more are ids, whose letters differ by one in any case
+SHORTEST_WORD = 4  # letters, for one that differs to be a slip
+# A sign counts, as in ER- and <5, but not a hyphen that joins two parts.
+PART = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)?|[-–−+<>≤≥=%*](?![^\W_])|(?<![^\W_])[-–−+<>≤≥]")
+ROMAN = re.compile("[ivx]+")
+
+
+def ask_about_spellings(request: Request, labels: "pd.Series[Any]", names: list[Any]) -> None:
+    """`labels` holds the values of the columns with these names."""
+    counts = labels.value_counts(sort=False).sort_values(ascending=False, kind="stable")
+    texts = request.not_kept(names[0], [x for x in counts.index if isinstance(x, str)])
+    named = [*request.levels, request.reference, request.event]
+    texts.sort(key=lambda text: (text not in named, len(text) == 1))  # the first spelling stays
+    has_gaps = bool(labels.isna().any())
+    usual = _usual_spellings(texts, has_gaps)
+    changes = {old: new for old, new in usual.items() if not {old, new} <= {*request.levels}}
+    if not changes or (len(counts) == 2 and not has_gaps):
+        return
+    pairs = listed(f"{old!r} beside {new!r}" for old, new in changes.items())
+    problem = f"{listed(map(repr, names))} holds {pairs}. Do those mean the same?"
+    apart = {"keep them apart": request.keeping(names[0], list(changes))}
+    if request.reading is None:
+        raise Question(f"{problem} If so, correct them with .replace({changes!r}).", apart)
+    choices = {}
+    for does, olds in all_or_each([*changes], "read them as the same", "correct only").items():
+        entries = [*request.reading.get("replace", ())]
+        for name in names:
+            held = set(request.table[name].dropna().map(label).str.casefold())
+            entries += [(name, old, changes[old]) for old in olds if old.casefold() in held]
+        choices[does] = {"reading": request.reading | {"replace": entries}}
+    raise Question(problem, choices | apart)
+
+
+def _usual_spellings(labels: list[str], has_gaps: bool) -> dict[str, str]:
+    """For each label that is like an earlier one, that one."""
+    firsts: dict[tuple[str, ...], str] = {}
+    usual = {}
+    for text in labels:
+        parts = _parts(text)
+        meaning = _meaning(parts, has_gaps) or ("".join(parts), *filter(str.isdigit, parts))
+        first = firsts.setdefault(meaning, text)
+        if parts and first.casefold() != text.casefold():
+            usual[text] = first
+    few = firsts.values() if len(firsts) <= MOST_COMPARED else []
+    for first, second in itertools.combinations(few, 2):
+        if _is_a_slip(first, second) or _is_initial(first, second) or _is_initial(second, first):
+            usual.setdefault(second, usual.get(first, first))
+    return {old: usual.get(new, new) for old, new in usual.items()}
+
+
+def _parts(text: str) -> list[str]:
+    """Words, numbers and signs, with no accents, apostrophes or leading zeros."""
+    plain = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFD", text.casefold()))
+    return [re.sub(r"^0+(?=\d)", "", part) for part in PART.findall(plain)] or [plain]
+
+
+def _meaning(parts: list[str], has_gaps: bool) -> tuple[str, ...]:
+    """A cross may be a no, beside a tick. With empty cells too, both may be ticks."""
+    word = " ".join(parts)
+    if word in map(str, YES) or (has_gaps and word in TICKS):
+        return ("yes",)
+    return ("no",) if word in map(str, NO) else ()
+
+
+def _is_initial(letter: str, word: str) -> bool:
+    is_a_word = word.isalpha() and len(word) > 2 and not ROMAN.fullmatch(word.casefold())
+    return is_a_word and letter.casefold() == word[0].casefold()
+
+
+def _is_a_slip(first: str, second: str) -> bool:
+    """Whether one word differs after its first letter, by one letter or by the order of two."""
+    pairs = itertools.zip_longest(_parts(first), _parts(second), fillvalue="")
+    differing = [pair for pair in pairs if pair[0] != pair[1]]
+    if len(differing) != 1:
+        return False
+    (words,) = differing
+    if max(map(len, words)) < SHORTEST_WORD or any(map(ROMAN.fullmatch, words)):
+        return False
+    one, other = ({x, *(x[:i] + x[i + 1 :] for i in range(1, len(x)))} for x in words)
+    return all(map(str.isalpha, words)) and bool(one & other)

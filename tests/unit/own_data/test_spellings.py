@@ -1,0 +1,92 @@
+"""One label that was typed in two ways, and the corrections that mend it."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import helpers as hp
+from helpers.own_data.analysis import prepare
+from helpers.own_data.questions import Question
+from tests.unit.own_data.test_arrangement import BY_ARM, assert_same
+
+SAME = "read them as the same"
+
+
+@pytest.mark.parametrize(
+    ("usual", "other"),
+    [
+        ("Ward 1", "Ward1"),
+        ("P07", "P7"),
+        ("P13", "p-13"),
+        ("St Mary", "St. Mary's"),
+        ("Zürich", "Zurich"),
+        ("Leeds", "Leds"),
+        ("York", "Yrok"),
+        ("Bath", "B"),
+    ],
+)
+def test_once_answered_it_is_the_tidy_file(tidy, answered, usual, other):
+    tidy["site"] = np.resize([usual, "Hull", "Kiel"], 60)
+    slipped = tidy.assign(site=tidy.site.mask(tidy.index.isin([3, 6]), other))
+    roles = BY_ARM | {"strata": "site", "reference": "placebo"}
+    assert_same(answered(slipped, SAME, **roles), answered(tidy, **roles))
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["ER+", "ER-", "ER"],
+        ["I", "II", "III", "IV", "VIII", "VII"],
+        ["A", "B", "AB", "O"],
+        ["Drug A", "Drug B", "Drug C"],
+        ["treated", "untreated", "male", "female"],
+        ["0.5 mg", "5 mg", "50 mg"],
+        ["<5", "5", ">5"],
+        ["1-11", "11-1", "111"],
+        ["north", "south", "east", "west"],
+        ["week 1", "week -1", "week 10"],
+        ["+", "++", "+++"],
+    ],
+)
+def test_labels_that_differ_are_not_asked_about(tidy, labels):
+    tidy["arm"] = np.resize(labels, 60)
+    study, _ = prepare(tidy, "several groups", outcome="sbp", group="arm")
+    assert list(study.groups) == labels
+
+
+def test_each_pair_can_be_answered_for_itself(tidy, answered):
+    tidy["arm"] = np.resize(["ileum", "ilium", "colon", "ileum", "colon", "colno"], 60)
+    roles = BY_ARM | {"design": "several groups"}
+    found = answered(tidy, "correct only 'colno'", "keep them apart", **roles)
+    assert "For arm = colon: n = 30" in found.paragraph
+    assert "For arm = ilium: n = 10" in found.paragraph
+
+
+@pytest.mark.parametrize(
+    ("yes", "no", "answers"),
+    [
+        (["Yes", "Y", "1"], ["No", "N", "0"], [SAME]),
+        (["x", "X", "✓"], [""], [SAME, "read an empty cell as no"]),
+    ],
+)
+def test_many_ways_to_say_yes(tidy, answered, yes, no, answers):
+    mixed = tidy.assign(died=np.where(tidy.died == "yes", np.resize(yes, 60), np.resize(no, 60)))
+    roles = BY_ARM | {"outcome": "died"}
+    assert answered(mixed, *answers, **roles).pvalue == answered(tidy, **roles).pvalue
+
+
+def test_a_dataframe_is_told_how_to_mend_itself(tidy):
+    tidy.loc[3, "arm"] = "plcebo"
+    with pytest.raises(Question, match=r"\.replace\({'plcebo': 'placebo'}\)"):
+        hp.analyse(tidy, **BY_ARM)
+
+
+def test_corrections(read):
+    text = "id,arm,y,z\n1,a,4,31.40*\n2,b,57,2.5\n3,a,6,3\n4,b,5,1\n"
+    replace = [("y", 57, 5.7), ("z", "31.40*", 31.4), ("arm", "a", "b"), ("arm", "B", "a")]
+    expected = {"id": [1, 2, 3, 4], "arm": [*"baba"], "y": [4, 5.7, 6, 5], "z": [31.4, 2.5, 3, 1]}
+    pd.testing.assert_frame_equal(read(text, replace=replace), pd.DataFrame(expected))
+    with pytest.warns(hp.ResamplingWarning, match="`replace` names"):
+        read(text, replace=[("arm", "c", "a")])
+    with pytest.raises(ValueError, match="no column 'group'"):
+        read(text, replace=[("group", "a", "b")])
