@@ -70,7 +70,7 @@ def missing_or(
 ) -> Question:
     """A question whose first answers count some values as missing. Only a file can be told so."""
     if request.reading is None:
-        remedy = " In a DataFrame, make such changes with .replace(), and use NaN for 'missing'."
+        remedy = " In a DataFrame, correct any value yourself, with NaN for 'missing'."
         return Question(problem + remedy, others or {})
     before = list(request.reading.get("missing", ()))
     choices = {

@@ -41,22 +41,22 @@ def doubt_about_repeats(request: Request) -> Question | None:
     if table.loc[~is_copy, name].dropna().is_unique and len(table.columns) > 2:
         return _about_copies(request, table.index[is_copy].tolist(), name)
     repeats = ids[ids.duplicated(keep=False)].map(label)
+    is_seldom = ids.nunique() >= 0.8 * len(ids)
+    examples = repeats[repeats.isin(repeats.unique()[: FEWEST if is_seldom else 1])]
     problem = (
         f"Column {name!r} looks like an identifier, and it repeats: {len(ids):,} rows hold "
         f"{ids.nunique():,} different values, such as "
-        f"{with_rows(repeats[repeats.isin(repeats.unique()[:3])])}. Rows from one patient or unit "
+        f"{with_rows(examples)}. Rows from one patient or unit "
         "are alike, so counting them as separate cases gives a wrong interval. Do these rows "
         "belong together?"
     )
-    ways_to_cut = {"keep only the first row of each": ids.duplicated()}
+    ways_to_cut = {"keep only the first row of each": ids.duplicated()} if is_seldom else {}
     if (visit := visit_column(request, name)) is not None:
         problem += f" They differ in {visit!r}, and would all count alike, unless you choose one."
         ways_to_cut = {
             f"use only {visit} = {label(x)}": request.table[visit] != x
             for x in table[visit].unique()
         }
-    elif ids.nunique() < 0.8 * len(ids):
-        ways_to_cut = {}
     fewer = {
         does: {"reading": reading}
         for does, rows in ways_to_cut.items()

@@ -9,7 +9,7 @@ from helpers.own_data.questions import Question, all_or_each, listed, with_rows
 from helpers.own_data.reading.vocabulary import EXCLUDED, INCLUDED, MENTIONS_EXCLUSION, UNIT
 from helpers.own_data.request import Request, Study
 
-MOST_SET_APART = 0.15  # of the rows, for their entries to be worth showing
+MOST_SET_APART = 8  # rows; more are just a small category
 
 
 def ask_about_other_columns(study: Study) -> None:
@@ -26,7 +26,7 @@ def ask_about_other_columns(study: Study) -> None:
             raise _about_remarks(request, column, marks, unusual)
         if len(values) > 1 and all(UNIT.fullmatch(str(value)) for value in values):
             _ask_about_units(request, column, values)
-        if unusual and counts.loc[unusual].sum() <= MOST_SET_APART * len(column):
+        if unusual and counts.loc[unusual].sum() <= min(MOST_SET_APART, len(column) / 6):
             study.cautions.append(
                 f"Column {name!r} sets a few rows apart, and they are analysed with the rest: "
                 f"{with_rows(column[column.isin(unusual)])}."

@@ -1,12 +1,14 @@
 """A file or a DataFrame as `analyse` needs it: the table, and what a paper must say of it."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
 from helpers.own_data.questions import Question, as_arguments, counted, listed
+from helpers.own_data.reading.body import Body
 from helpers.own_data.reading.table import Reading, as_list
 from helpers.own_data.reading.vocabulary import MENTIONS_EXCLUSION
 
@@ -43,9 +45,7 @@ def load(source: Any, reading: dict[str, Any]) -> Loaded:
         rows = counted(found.body.n_excluded, "row")
         exclusions.append(f"{rows} of the file")
         notices.append(f"You left out {rows}, besides any summaries. Say why in your paper.")
-    # The first row is a title, and a note that speaks of exclusions has been quoted already.
-    asides = [text for line, text in found.body.asides.items() if line > 1]
-    if asides := [text for text in asides if not MENTIONS_EXCLUSION.search(text)]:
+    if asides := _asides(found.body):
         notices.append(
             f"Beside its table, the file says {listed(map(repr, asides))}. Check that this "
             "doesn't change which rows or values count."
@@ -60,6 +60,16 @@ def load(source: Any, reading: dict[str, Any]) -> Loaded:
         exclusions,
         notices,
     )
+
+
+def _asides(body: Body) -> list[str]:
+    """Notes, and subtitles that may name a case or a code. `read_table` has quoted some already."""
+    return [
+        text
+        for line, text in body.asides.items()
+        if line > body.lines[0] or (line > 1 and re.search(r"\d", text))
+        if not MENTIONS_EXCLUSION.search(text)
+    ]
 
 
 def _unique(table: pd.DataFrame) -> pd.DataFrame:

@@ -145,7 +145,7 @@ def regressing(*others, **roles):
     )
 
 
-wrong("adjusted_gain", "only codes")(regressing("age_years", "exercise"))
+wrong("adjusted_gain", "only codes")(regressing("age_years", "exercise", keep_values=[1, 2, 3]))
 wrong("adjusted_gain", "Exercise is left out")(regressing("age_years"))
 wrong("adjusted_gain", "Age is left out")(regressing(categories=["exercise"]))
 wrong("adjusted_gain", "by name")(
