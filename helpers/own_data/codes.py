@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.own_data.questions import Question, counted, listed
-from helpers.own_data.reading.vocabulary import UNKNOWN
+from helpers.own_data.reading.vocabulary import UNKNOWN, YES_OR_NO
 from helpers.own_data.request import Request
 from helpers.own_data.wording import label
 
@@ -42,9 +42,17 @@ def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
 
 
 def ask_about_unknowns(request: Request, column: "pd.Series[Any]") -> None:
-    """With two labels, such as "+" and "-", neither is spare."""
+    """It may be a listed word, a third beside yes and no, or the label of a code such as 9."""
     labels = column.dropna().unique().tolist()
     words = [word for word in labels if isinstance(word, str) and UNKNOWN.fullmatch(word)]
+    if sum(str(word).casefold() in YES_OR_NO for word in labels) == 2:
+        words = [word for word in labels if str(word).casefold() not in YES_OR_NO]
+    named = request.labels.get(column.name, {})
+    for code in (code for code in named if not isinstance(code, str) and named[code] in labels):
+        is_apart = not {code - 1, code + 1} & named.keys() or code < 0
+        if is_apart and USUAL_CODE.fullmatch(label(code)) and named[code] not in words:
+            words.append(named[code])
+    # With two labels, such as "+" and "-", neither is spare.
     if len(labels) - len(words) > 1 and (words := request.not_kept(column.name, words)):
         others = listed(repr(each) for each in labels if each not in words)
         raise _missing_or_data(

@@ -1,5 +1,6 @@
 """What columns that weren't chosen say of the rows: remarks, exclusions, or other units."""
 
+import re
 from typing import Any
 
 import pandas as pd
@@ -10,6 +11,7 @@ from helpers.own_data.reading.vocabulary import EXCLUDED, INCLUDED, MENTIONS_EXC
 from helpers.own_data.request import Request, Study
 
 MOST_SET_APART = 8  # rows; more are just a small category
+ANNOTATED = re.compile(rf"[(*†]|{MENTIONS_EXCLUSION.pattern}", re.IGNORECASE)  # "Ann (withdrew)"
 
 
 def ask_about_other_columns(study: Study) -> None:
@@ -26,11 +28,15 @@ def ask_about_other_columns(study: Study) -> None:
             raise _about_remarks(request, column, marks, unusual)
         if len(values) > 1 and all(UNIT.fullmatch(str(value)) for value in values):
             _ask_about_units(request, column, values)
-        if unusual and counts.loc[unusual].sum() <= min(MOST_SET_APART, len(column) / 6):
+        if unusual and counts.loc[unusual].sum() <= _few(column):
             study.cautions.append(
                 f"Column {name!r} sets a few rows apart, and they are analysed with the rest: "
                 f"{with_rows(column[column.isin(unusual)])}."
             )
+
+
+def _few(column: "pd.Series[Any]") -> float:
+    return min(MOST_SET_APART, len(column) / 6)
 
 
 def _unusual(counts: "pd.Series[int]", values: list[Any]) -> list[str]:
@@ -53,7 +59,10 @@ def _marks_of_exclusion(column: "pd.Series[Any]", values: list[Any]) -> list[Any
         return [] if column.isin(marks).all() else marks
     if INCLUDED.search(name) and any(casefolded(value) in YES for value in values):
         return [value for value in values if casefolded(value) in NO]
-    return [value for value in values if isinstance(value, str) and EXCLUDED.match(value)]
+    texts = [value for value in values if isinstance(value, str)]
+    annotated = [*filter(ANNOTATED.search, texts)]
+    are_few = column.isin(annotated).sum() <= _few(column)
+    return [*filter(EXCLUDED.match, texts), *(annotated if are_few else [])]
 
 
 def _about_remarks(

@@ -8,7 +8,7 @@ import numpy as np
 from helpers.own_data import wording
 from helpers.own_data.groups import choose_levels, keep_levels
 from helpers.own_data.preparation import drop_missing, select
-from helpers.own_data.questions import counted, listed
+from helpers.own_data.questions import Question, counted, listed
 from helpers.own_data.request import Answer, Estimation, Finding, Study
 
 
@@ -51,6 +51,7 @@ def pairs_in_rows(study: Study) -> Estimation:
             f"A pair has one row for each {request.group}, but rows {listed(twice.index)} repeat "
             f"the same {request.pair} and {request.group}. Correct them, or average the repeats."
         )
+    _ask_about_lone_rows(study)
     shape = f"index={request.pair!r}, columns={request.group!r}, values={request.outcome!r}"
     if request.cluster is None:
         study.run(f"rows = rows.pivot({shape})")
@@ -62,6 +63,23 @@ def pairs_in_rows(study: Study) -> Estimation:
             f"rows = rows.pivot({shape}).join(clusters)",
         )
     return _prepare_pairs(study, levels[0], levels[1], request.outcome)
+
+
+def _ask_about_lone_rows(study: Study) -> None:
+    """Dropouts lack the same occasion. A mistyped id leaves a lone row of each."""
+    request = study.request
+    lone = study["rows"].drop_duplicates(request.pair, keep=False)
+    ids = request.not_kept(request.pair, lone[request.pair].tolist())
+    if ids and lone[request.group].nunique() > 1:
+        found = listed(
+            f"{listed(map(wording.label, names))} only at {wording.label(occasion)}"
+            for occasion, names in lone.groupby(request.group)[request.pair]
+        )
+        raise Question(
+            f"Column {request.pair!r} has {found}. If one patient has two ids, correct one under "
+            "`replace`.",
+            {"leave them out, as incomplete pairs": request.keeping(request.pair, ids)},
+        )
 
 
 def association(study: Study) -> Estimation:

@@ -45,6 +45,9 @@ def load(source: Any, reading: dict[str, Any]) -> Loaded:
         rows = counted(found.body.n_excluded, "row")
         exclusions.append(f"{rows} of the file")
         notices.append(f"You left out {rows}, besides any summaries. Say why in your paper.")
+    if corrections := reading.get("replace"):
+        changes = (f"{old} as {new} in {name}" for name, old, new in corrections)
+        notices.append(f"Your corrections read {listed(changes)}.")
     if asides := _asides(found.body):
         notices.append(
             f"Beside its table, the file says {listed(map(repr, asides))}. Check that this "

@@ -17,6 +17,7 @@ MOST_COMPARED = 100  # labels; more are ids, whose letters differ by one in any 
 SHORTEST_WORD = 4  # letters, for one that differs to be a slip
 # A sign counts, as in ER- and <5, but not a hyphen that joins two parts.
 PART = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)?|[-–−+<>≤≥=%*](?![^\W_])|(?<![^\W_])[-–−+<>≤≥]")
+UNSTROKED = str.maketrans("łøđðħı", "loddhi")  # Unicode has no plain letter within these
 ROMAN = re.compile("[ivx]+")
 
 
@@ -66,6 +67,7 @@ def _usual_spellings(labels: list[str], has_gaps: bool) -> dict[str, str]:
 def _parts(text: str) -> list[str]:
     """Words, numbers and signs, with no accents, apostrophes or leading zeros."""
     plain = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFD", text.casefold()))
+    plain = plain.translate(UNSTROKED)
     return [re.sub(r"^0+(?=\d)", "", part) for part in PART.findall(plain)] or [plain]
 
 

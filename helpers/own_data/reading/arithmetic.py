@@ -13,7 +13,7 @@ LONGEST_FOOTER = 8  # rows
 MOST_BLOCKS = 24
 FEWEST_SUMMED = 8  # rows, for subtotals to be more than luck
 # A case can equal a mean by luck. These are the chances of that below which we ask.
-CHANCE_IF_ORDINARY = 0.005
+CHANCE_IF_ORDINARY = 0.002
 CHANCE_IF_ODD = 0.3
 
 

@@ -192,9 +192,16 @@ class _Top:
             return True
         if all(i in self.numeric or self._recurs(line, i) for i in cells):
             return False
+        choices: dict[str, dict[str, object]] = {
+            "take it for names": {"header": line},
+            "take it for data": self._as_data(line),
+        }
+        if sum(map(bool, self.rows.get(line - 1, []))) > 1:
+            choices[f"take it for data, under the names in {self.cells.quote(line - 1)}"] = {
+                "header": [line - 1]
+            }
         raise Question(
-            f"The first row, {self.cells.quote(line)}, could be column names or data.",
-            {"take it for names": {"header": line}, "take it for data": self._as_data(line)},
+            f"The first row, {self.cells.quote(line)}, could be column names or data.", choices
         )
 
     def _as_data(self, line: int) -> dict[str, object]:

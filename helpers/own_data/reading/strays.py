@@ -76,10 +76,10 @@ class Strays:
         return [row for row in rows.tolist() if self.reasons[row] != EXCLUDES]
 
     def _panels(self) -> list[list[int]]:
-        """Tables may stand side by side. Each starts with its own ids, names or few labels."""
+        """Tables may stand side by side. Each has measurements of its own."""
         panels: list[list[int]] = [[]]
         for place, pattern in enumerate(self.patterns):
-            is_start = pattern.holds in ("ids", "names") or _labels_a_few_rows(pattern)
+            is_start = _starts_a_table(pattern)
             if is_start and self.is_measured[panels[-1]].any() and self.is_measured[place:].any():
                 panels.append([])
             panels[-1].append(place)
@@ -253,12 +253,11 @@ class Strays:
         return is_filled & ~stays if is_split else is_filled
 
 
-def _labels_a_few_rows(pattern: Pattern) -> bool:
-    """As "Mean" does. A detail that is filled only at each patient's first visit doesn't."""
-    rows = np.flatnonzero(pattern.is_filled)
-    is_a_detail = bool(len(rows) > MOST_APART and np.mean(np.diff(rows) > 1) > 0.7)
-    is_a_detail &= not pattern.is_summary.any()
-    return bool(pattern.holds == "groups" and pattern.is_filled.mean() < 0.5 and not is_a_detail)
+def _starts_a_table(pattern: Pattern) -> bool:
+    """Ids and names do, and so do labels such as "Mean". Ticks and remarks don't."""
+    if pattern.holds in ("groups", "names") and not pattern.is_filled[:3].all():
+        return bool(pattern.is_summary.any() and pattern.is_filled.mean() < 0.5)
+    return pattern.holds in ("ids", "names")
 
 
 def _is_a_fate(text: str) -> bool:

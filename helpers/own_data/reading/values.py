@@ -75,7 +75,8 @@ class Column:
         (spelling,) = tidy([str(value)])
         numbers = readings(spelling)[: 1 if isinstance(value, float) else None]
         words = [word for word in self.words()[0] if word.casefold() == spelling.casefold()]
-        return self.holds(words) | np.isin(self.numbers, numbers)
+        is_close = np.isclose(self.numbers[:, None], numbers, rtol=1e-14, atol=0)  # as it is shown
+        return self.holds(words) | is_close.any(axis=1)
 
     def put(self, rows: Mask, value: Any) -> None:
         (spelling,) = tidy([str(value)])

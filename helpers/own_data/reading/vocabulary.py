@@ -36,6 +36,7 @@ UNKNOWN = re.compile(
     r"|tbc|tbd|utd|nask|asku|unsure|pending|fehlt|unbekannt|k\.? ?a\.?|keine angabe|onbekend"
     r"|inconnue?|manquante?|non? (renseigné|connu|sabe|consta|noto|disponibile).*|nsp|ns/nc|s/d"
     r"|desconocid[oa]|perdido|sin datos?|desconhecido|ignorado|não (sabe|informado)|sconosciuto"
+    r"|nicht (erhoben|bekannt|an|erfasst|dok).*|niet (ingevuld|bekend|gemeten|van toe).*"
     r"|brak( danych)?|nieznany|okänd|ukjent|ukendt|bilinmiyor|неизвестно|нет данных|不明|不详|未知",
     re.IGNORECASE,
 )
@@ -53,6 +54,12 @@ EXCLUDED = re.compile(
     re.IGNORECASE,
 )
 INCLUDED = re.compile(r"\b(filter|inclu[ds]|eligib|evaluable|per.?protocol|consent)", re.IGNORECASE)
+YES_OR_NO = frozenset(
+    WORD.findall("""
+    yes no ja nein nee nei nej oui non si sí sì sim não tak nie ano ne igen nem kyllä ei evet
+    hayır да нет 是 否 はい いいえ
+    """)
+)
 TICKS = frozenset(["x", "×", "✓", "✔", "√", "☑", "☒", "✅", "ü"])  # Wingdings shows ü as a tick
 UNIT = re.compile(r"%|[a-zµμ]{1,4}/[a-zµμ]{1,3}|[kmµμ]?g|lbs?|[cm]?m|in|°[CF]|mmHg|kPa", re.I)
 

@@ -45,7 +45,11 @@ def read_workbook(path: Path, sheet: str | None) -> tuple[Cells, list[str]]:
     filled = with_numbers or [name for name, cells in found.items() if cells.keys.any()]
     if len(filled) > 1:
         sheets = listed(map(repr, filled))
-        raise _which_sheet(f"{path.name} has data on the sheets {sheets}.", filled)
+        raise _which_sheet(
+            f"{path.name} has data on the sheets {sheets}. Only one is read, so if several hold "
+            "cases, copy those onto one.",
+            filled,
+        )
     return found[[*filled, *found][0]], names
 
 

@@ -29,6 +29,7 @@ LABELS = [
 ]
 KINDS = {"clean": None, "labelled summaries": "labelled", "summaries with no label": "bare"}
 FOOTERS = [[0], [0, 1], [0, 1, 4], [4, 0, 1], [2, 3], [2], [5], [0, 1, 2, 6]]
+SPARSE = [["x"], ["yes"], ["nausea", "rash", "headache"], ["came late", "seen at home", "ill"]]
 SYLLABLES = ["ba", "ko", "ri", "mu", "ten", "sa", "lo", "vin", "da", "pe"]
 NAMES = ["".join(parts).title() for parts in itertools.product(SYLLABLES, repeat=3)]
 
@@ -99,6 +100,8 @@ def sheet(rng, summaries):
         if place == "overall" or "group" not in keys:
             parts = [("", np.vstack([values for _, values in parts]))]
         rows += [row for group, values in parts for row in summarise(values, group)]
+    if not side_by_side and rng.random() < 0.3:
+        rows = _with_sparse_column(rng, rows, [row for _, _, cases in blocks for row in cases])
     planted = {
         (line, name)
         for line, row in enumerate(rows, start=1)
@@ -106,6 +109,18 @@ def sheet(rng, summaries):
         if isinstance(cell, tuple)
     }
     return [[_written(cell) for cell in row] for row in rows], planted
+
+
+def _with_sparse_column(rng, rows, cases):
+    """Ticks or remarks, which some cases have, anywhere after the first column."""
+    entries = SPARSE[rng.integers(len(SPARSE))]
+    share = rng.uniform(0.05, 0.45)
+    place = rng.integers(1, len(rows[0]) + 1)
+    cells = ["extra"]
+    for row in rows[1:]:
+        has_entry = row in cases and rng.random() < share
+        cells.append(rng.choice(entries) if has_entry else "")
+    return [row and [*row[:place], x, *row[place:]] for row, x in zip(rows, cells, strict=True)]
 
 
 def _written(cell):

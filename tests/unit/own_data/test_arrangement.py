@@ -3,9 +3,11 @@
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyreadstat
 import pytest
 
 import helpers as hp
+from helpers.own_data.analysis import prepare
 from helpers.own_data.questions import Question
 
 BY_ARM = {"design": "two groups", "outcome": "sbp", "group": "arm"}
@@ -390,3 +392,31 @@ def test_a_predictor_that_may_be_codes(tidy, answered):
     assert_same(known, answered(tidy[tidy.smoker < 2], **roles))
     assert "smoker: 2 against 0" in answered(tidy, "take them for categories", **roles).paragraph
     assert "smoker was" in answered(tidy, "take it for a quantity", **roles).paragraph
+
+
+def test_a_remark_beside_a_name(tidy, answered):
+    names = ["".join(np.random.default_rng(i).choice([*"aeiklmnors"], 7)) for i in range(60)]
+    tidy["name"] = [name + " (verstorben)" * (i == 7) for i, name in enumerate(names)]
+    found = answered(tidy, "leave out the marked rows", **BY_ARM)
+    assert_same(found, answered(tidy.drop(7), **BY_ARM))
+
+
+def test_a_third_answer_beside_yes_and_no_in_any_language(tidy, answered):
+    tidy["diabetes"] = np.resize(["ja", "nein", "ja", "nein", "offen"], 60)
+    with pytest.raises(Question, match=r"'offen'\. Is that a category"):
+        answered(tidy, design="regression", outcome="sbp", predictors=["diabetes"])
+
+
+def test_a_category_whose_code_stands_apart(tidy, tmp_path):
+    tidy["smoker"] = np.resize([1.0, 2, 3, 1, 9], 60)
+    labels = {"smoker": {1: "nooit", 2: "vroeger", 3: "nu", 9: "leeg"}}
+    pyreadstat.write_sav(tidy, tmp_path / "trial.sav", variable_value_labels=labels)
+    with pytest.raises(Question, match=r"'leeg'\. Is that a category"):
+        prepare(tmp_path / "trial.sav", "regression", outcome="sbp", predictors=["smoker"])
+
+
+def test_replicates_under_the_names_of_their_groups(read):
+    text = ",Control,,Treated,\nExp 1,4,5,7,9\nExp 2,3,6,8,8\nExp 3,5,4,9,6\n"
+    with pytest.raises(Question) as asked:
+        read(text)
+    assert {"header": [1]} in asked.value.choices.values()

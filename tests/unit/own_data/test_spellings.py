@@ -20,6 +20,7 @@ SAME = "read them as the same"
         ("P13", "p-13"),
         ("St Mary", "St. Mary's"),
         ("Zürich", "Zurich"),
+        ("Łódź", "Lodz"),
         ("Leeds", "Leds"),
         ("York", "Yrok"),
         ("Bath", "B"),
@@ -90,3 +91,16 @@ def test_corrections(read):
         read(text, replace=[("arm", "c", "a")])
     with pytest.raises(ValueError, match="no column 'group'"):
         read(text, replace=[("group", "a", "b")])
+
+
+def test_a_number_is_corrected_as_it_is_shown(read):
+    assert read(f"y\n0.5\n{0.57 * 100!r}\n0.6\n", replace=[("y", 57, 0.57)]).y[1] == 0.57
+
+
+def test_an_id_that_splits_a_pair(tidy, answered):
+    visits = tidy.assign(id=[f"P{10 + i // 2}" for i in range(60)], arm=["pre", "post"] * 30)
+    roles = {"design": "pairs", "outcome": "sbp", "group": "arm", "pair": "id"}
+    assert "from 29 pairs" in answered(visits[:-1], **roles).paragraph
+    visits.loc[3, "id"] = "P1l"
+    with pytest.raises(Question, match="P1l only at post and P11 only at pre"):
+        answered(visits, **roles)
