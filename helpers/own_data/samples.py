@@ -66,19 +66,17 @@ def pairs_in_rows(study: Study) -> Estimation:
 
 
 def _ask_about_lone_rows(study: Study) -> None:
-    """Dropouts lack the same occasion. A mistyped id leaves a lone row of each."""
+    """A row that lacks its partner, and has an id unlike the others, may have been mistyped."""
     request = study.request
-    lone = study["rows"].drop_duplicates(request.pair, keep=False)
-    ids = request.not_kept(request.pair, lone[request.pair].tolist())
-    if ids and lone[request.group].nunique() > 1:
-        found = listed(
-            f"{listed(map(wording.label, names))} only at {wording.label(occasion)}"
-            for occasion, names in lone.groupby(request.group)[request.pair]
-        )
+    ids = study["rows"][request.pair]
+    forms = ids.map(wording.label).str.replace(r"\d+", "0", regex=True)
+    odd = request.not_kept(request.pair, ids[~forms.duplicated(keep=False)].tolist())
+    if odd and 2 * forms.value_counts().max() > len(ids):
+        lone = listed(map(repr, ids.drop_duplicates(keep=False)))
         raise Question(
-            f"Column {request.pair!r} has {found}. If one patient has two ids, correct one under "
-            "`replace`.",
-            {"leave them out, as incomplete pairs": request.keeping(request.pair, ids)},
+            f"Column {request.pair!r} has only one row for {lone}. If one patient has two ids, "
+            "correct one under `replace`.",
+            {"leave them out, as incomplete pairs": request.keeping(request.pair, odd)},
         )
 
 

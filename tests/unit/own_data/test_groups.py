@@ -65,8 +65,7 @@ def test_pairs_in_rows_count_the_pairs_that_are_lost():
     table["y"] = [10, 20, 30, 40, 50, 12, 23, 31, 46, 70]
     with pytest.raises(Question, match="design='pairs', pair='id'"):
         hp.analyse(table, "two groups", outcome="y", group="visit")
-    roles = {"outcome": "y", "group": "visit", "pair": "id", "keep_values": ["e", "f"]}
-    found = hp.analyse(table, "pairs", levels=[2, 1], **roles)
+    found = hp.analyse(table, "pairs", outcome="y", group="visit", pair="id", levels=[2, 1])
     assert found.result.estimate == 3
     assert "4 pairs, after excluding 2 pairs with missing data" in found.paragraph
     with pytest.raises(ValueError, match="rows 0 and 1 repeat"):

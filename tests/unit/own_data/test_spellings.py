@@ -102,5 +102,5 @@ def test_an_id_that_splits_a_pair(tidy, answered):
     roles = {"design": "pairs", "outcome": "sbp", "group": "arm", "pair": "id"}
     assert "from 29 pairs" in answered(visits[:-1], **roles).paragraph
     visits.loc[3, "id"] = "P1l"
-    with pytest.raises(Question, match="P1l only at post and P11 only at pre"):
+    with pytest.raises(Question, match="only one row for 'P11' and 'P1l'"):
         answered(visits, **roles)
