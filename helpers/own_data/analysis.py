@@ -13,7 +13,6 @@ import pandas as pd
 
 from helpers.core import report
 from helpers.core.arguments import ResamplingWarning, count, one_of, real
-from helpers.intervals.cautions import FOR_YES_NO
 from helpers.own_data import wording
 from helpers.own_data.arrangement import (
     ask_about_arrangement,
@@ -220,9 +219,7 @@ class Analysis(report.Printable):
         self.result = study["result"]
         self.pvalue = study["p"]
         self.code = "\n".join([WHERE_TO_RUN, IMPORTS, *study.code, *study.printing])
-        # The advice that follows is for those who call `bootstrap` themselves.
-        warned = [str(warning.message).partition(FOR_YES_NO)[0].strip() for warning in caught]
-        self.cautions = list(dict.fromkeys([*warned, *study.cautions, *cautions_for(study)]))
+        self.cautions = cautions_for(study, [str(warning.message) for warning in caught])
         answers = {
             (finding.quantity, method): {name: getattr(answer, name) for name in NUMBERS}
             for finding in study.findings

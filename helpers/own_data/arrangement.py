@@ -22,7 +22,8 @@ def ask_about_arrangement(request: Request) -> None:
         return
     reading = request.reading or {}
     filled = reading.get("fill_down")
-    if (filled is None or filled) and (names := _typed_once(request)):
+    names = [name for name in _typed_once(request) if name not in as_list(filled or [])]
+    if names and (filled is None or filled):
         copy = {"copy each entry down": {"fill_down": [*as_list(filled or []), *names]}}
         raise _question(
             request,

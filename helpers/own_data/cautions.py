@@ -2,13 +2,22 @@
 
 from collections.abc import Iterator
 
+from helpers.intervals.cautions import FOR_YES_NO
 from helpers.own_data.identifiers import caution_about_centres
 from helpers.own_data.request import Study
 
 FEW_UNITS = 10
 
 
-def cautions_for(study: Study) -> Iterator[str]:
+def cautions_for(study: Study, warned: list[str]) -> list[str]:
+    """Warnings of few events advise those who call `bootstrap`. Strata have a rule of their own."""
+    if study.event is not None and study.request.strata is not None:
+        warned = [text for text in warned if FOR_YES_NO not in text]
+    warned = [text.partition(FOR_YES_NO)[0].strip() for text in warned]
+    return list(dict.fromkeys([*warned, *study.cautions, *_about_the_results(study)]))
+
+
+def _about_the_results(study: Study) -> Iterator[str]:
     request = study.request
     if (n_units := _fewest_units(study)) < FEW_UNITS:
         pieces = "independent pieces of data" if request.cluster is None else "clusters"

@@ -45,10 +45,9 @@ def doubt_about_repeats(request: Request) -> Question | None:
     examples = repeats[repeats.isin(repeats.unique()[: FEWEST if is_seldom else 1])]
     problem = (
         f"Column {name!r} looks like an identifier, and it repeats: {len(ids):,} rows hold "
-        f"{ids.nunique():,} different values, such as "
-        f"{with_rows(examples)}. Rows from one patient or unit "
-        "are alike, so counting them as separate cases gives a wrong interval. Do these rows "
-        "belong together?"
+        f"{ids.nunique():,} different values, such as {with_rows(examples)}. Rows from one "
+        "patient or unit are alike, so counting them as separate cases gives a wrong interval. Do "
+        "these rows belong together?"
     )
     ways_to_cut = {"keep only the first row of each": ids.duplicated()} if is_seldom else {}
     if (visit := visit_column(request, name)) is not None:

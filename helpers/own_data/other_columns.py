@@ -6,9 +6,10 @@ from typing import Any
 import pandas as pd
 
 from helpers.own_data.outcomes import NO, YES, casefolded
-from helpers.own_data.questions import Question, all_or_each, listed, with_rows
-from helpers.own_data.reading.vocabulary import EXCLUDED, INCLUDED, MENTIONS_EXCLUSION, UNIT
+from helpers.own_data.questions import Question, all_or_each, with_rows
+from helpers.own_data.reading.vocabulary import EXCLUDED, INCLUDED, MENTIONS_EXCLUSION
 from helpers.own_data.request import Request, Study
+from helpers.own_data.units import ask_about_named_units
 
 MOST_SET_APART = 8  # rows; more are just a small category
 ANNOTATED = re.compile(rf"[(*†]|{MENTIONS_EXCLUSION.pattern}", re.IGNORECASE)  # "Ann (withdrew)"
@@ -26,8 +27,7 @@ def ask_about_other_columns(study: Study) -> None:
         marks = _marks_of_exclusion(column, values)
         if marks or any(_is_a_remark(text) and counts[text] <= 2 for text in unusual):
             raise _about_remarks(request, column, marks, unusual)
-        if len(values) > 1 and all(UNIT.fullmatch(str(value)) for value in values):
-            _ask_about_units(request, column, values)
+        ask_about_named_units(request, column, values)
         if unusual and counts.loc[unusual].sum() <= _few(column):
             study.cautions.append(
                 f"Column {name!r} sets a few rows apart, and they are analysed with the rest: "
@@ -72,6 +72,8 @@ def _about_remarks(
     entries = list(dict.fromkeys([*marks, *unusual]))
     marked = column[column.isin(entries)]
     problem = f"Column {column.name!r} holds {with_rows(marked)}. Should any of those rows go?"
+    if any("=" in str(entry) for entry in entries):
+        problem += " A legend isn't about its own row, and colours aren't seen: name those rows."
     keep = {"keep them as data": request.keeping(column.name, entries)}
     if request.reading_without([]) is None:
         return Question(f"{problem} If so, delete them first.", keep)
@@ -81,15 +83,3 @@ def _about_remarks(
         for does, gone in ways.items()
     }
     return Question(problem, choices | keep)
-
-
-def _ask_about_units(request: Request, column: "pd.Series[Any]", units: list[Any]) -> None:
-    """They are a chosen column's units if its values are far larger in one than in another."""
-    for name, numbers in request.table[request.chosen].select_dtypes("number").items():
-        by_unit = numbers.groupby(column, observed=True)
-        if by_unit.quantile(0.25).max() > 1.5 * by_unit.quantile(0.75).min() > 0:
-            raise Question(
-                f"Column {column.name!r} holds {listed(map(repr, units))}, and {name!r} differs "
-                "widely between them. If those are its units, convert it to one unit first.",
-                {"take the numbers as they are": request.keeping(column.name, units)},
-            )

@@ -115,7 +115,7 @@ def _ask_whether_codes(request: Request, name: Any, values: list[int]) -> None:
             request,
             f"The predictor {name!r} holds only {listed(values)}. Is that a quantity, with equal "
             "steps, or are those codes?",
-            {f"{values[-1]}": [(name, values[-1])]},
+            {str(code): [(name, code)] for code in values[2:] if len(values) == 3},
             {
                 "take them for categories": {"categories": [*request.categories, name]},
                 "take it for a quantity": request.keeping(name, values),

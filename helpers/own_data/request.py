@@ -79,6 +79,16 @@ class Request:
         """The argument that calls these real too."""
         return {"keep_values": [*self.keep_values, *((name, value) for value in values)]}
 
+    def correcting(self, entries: list[tuple[Any, Any, Any]]) -> dict[str, Any]:
+        """The argument that makes these corrections too, even of what was corrected before."""
+        reading = self.reading or {}
+        later = {(name, str(old)): new for name, old, new in entries}
+        earlier = [
+            (name, old, later.get((name, str(new)), new))
+            for name, old, new in reading.get("replace", ())
+        ]
+        return {"reading": reading | {"replace": earlier + entries}}
+
     def reading_without(self, rows: list[Any]) -> dict[str, Any] | None:
         """The arguments that also skip these rows, if each is one row of a file."""
         if self.reading is None or self.reading.keys() & {"blocks", "counts", "weights"}:

@@ -45,6 +45,7 @@ def load(source: Any, reading: dict[str, Any]) -> Loaded:
         rows = counted(found.body.n_excluded, "row")
         exclusions.append(f"{rows} of the file")
         notices.append(f"You left out {rows}, besides any summaries. Say why in your paper.")
+    reading |= {name: as_list(reading[name]) for name in reading.keys() & {"missing", "replace"}}
     if corrections := reading.get("replace"):
         changes = (f"{old} as {new} in {name}" for name, old, new in corrections)
         notices.append(f"Your corrections read {listed(changes)}.")
@@ -55,8 +56,7 @@ def load(source: Any, reading: dict[str, Any]) -> Loaded:
         )
     return Loaded(
         _unique(found.table),
-        reading
-        | {name: as_list(reading[name]) for name in reading.keys() & {"missing", "replace"}},
+        reading,
         dict(found.labels),
         _unique(found.coded),
         [f"table = hp.read_table({', '.join(arguments)})"],

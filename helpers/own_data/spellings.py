@@ -39,11 +39,11 @@ def ask_about_spellings(request: Request, labels: "pd.Series[Any]", names: list[
         raise Question(f"{problem} If so, correct them with .replace({changes!r}).", apart)
     choices = {}
     for does, olds in all_or_each([*changes], "read them as the same", "correct only").items():
-        entries = [*request.reading.get("replace", ())]
+        entries = []
         for name in names:
             held = set(request.table[name].dropna().map(label).str.casefold())
             entries += [(name, old, changes[old]) for old in olds if old.casefold() in held]
-        choices[does] = {"reading": request.reading | {"replace": entries}}
+        choices[does] = request.correcting(entries)
     raise Question(problem, choices | apart)
 
 
@@ -55,7 +55,7 @@ def _usual_spellings(labels: list[str], has_gaps: bool) -> dict[str, str]:
         parts = _parts(text)
         meaning = _meaning(parts, has_gaps) or ("".join(parts), *filter(str.isdigit, parts))
         first = firsts.setdefault(meaning, text)
-        if parts and first.casefold() != text.casefold():
+        if first.casefold() != text.casefold():
             usual[text] = first
     few = firsts.values() if len(firsts) <= MOST_COMPARED else []
     for first, second in itertools.combinations(few, 2):

@@ -10,7 +10,7 @@ import pandas as pd
 from helpers.core.arguments import Rows
 from helpers.own_data.questions import MOST_NAMED, Question, counted, listed
 from helpers.own_data.reading.cells import Cells, Mask
-from helpers.own_data.reading.filling import heads
+from helpers.own_data.reading.filling import heads, without_dittos
 from helpers.own_data.reading.layout import Header, Layout, complete_header, find_layout
 from helpers.own_data.reading.missing import empty_usual_codes
 from helpers.own_data.reading.strays import Doubt, Strays
@@ -118,7 +118,7 @@ class Body:
 
 
 def find_body(file: Cells, options: Options) -> Body:
-    file = file.only(file.filled(axis=1))
+    file = without_dittos(file.only(file.filled(axis=1)))
     cells = file.only(~np.isin(file.lines, options.skip_rows))
     if not len(cells.lines):
         raise ValueError("The file is empty. Check that it was saved with its data.")

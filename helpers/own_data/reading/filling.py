@@ -1,15 +1,27 @@
 """Entries that were typed once, for the rows beneath them too."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers.core.arguments import Rows
-from helpers.own_data.reading.cells import Mask, as_shown
+from helpers.own_data.reading.cells import Cells, Mask, as_shown
 from helpers.own_data.reading.values import Column
 
 FEWEST_RUNS = 4
+DITTOS = ['"', "''", "”", "“", "„", "″", "〃", '-"-', "-//-", "ditto", "idem"]
+
+
+def without_dittos(cells: Cells) -> Cells:
+    """A ditto mark stands for the cell above it."""
+    is_ditto = pd.Index(cells.spellings, dtype=object).isin(DITTOS)
+    if not is_ditto.any():
+        return cells
+    sources = np.maximum.accumulate(np.arange(len(cells.lines))[:, None] * ~is_ditto[cells.keys])
+    places = sources, np.arange(sources.shape[1])
+    return replace(cells, keys=cells.keys[places], numbers=cells.numbers[places])
 
 
 def heads(column: Column, earlier: list[Column]) -> Rows:

@@ -24,7 +24,7 @@ SUMMARIES = frozenset(
 PERHAPS_SUMMARIES = frozenset(
     WORD.findall("""
     n m x p t sd se sem st std dev var cv ci min max range count total totals overall all
-    mode error diff difference ratio test value summary mittel mw anzahl moy et ds de dp dt
+    mode error diff difference ratio value summary mittel mw anzahl moy et ds de dp dt
     som
     """)
 )

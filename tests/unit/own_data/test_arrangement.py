@@ -420,3 +420,32 @@ def test_replicates_under_the_names_of_their_groups(read):
     with pytest.raises(Question) as asked:
         read(text)
     assert {"header": [1]} in asked.value.choices.values()
+
+
+@pytest.mark.parametrize("n_small", [8, 15, 45])
+def test_many_values_in_another_unit(tidy, answered, n_small):
+    mixed = tidy.assign(sbp=tidy.sbp.where(tidy.index >= n_small, (tidy.sbp / 100).round(3)))
+    found = answered(mixed, "multiply the smaller by 100", **BY_ARM)
+    assert_same(found, answered(tidy, **BY_ARM))
+    assert "from 60 " in answered(mixed, "take the numbers as they are", **BY_ARM).paragraph
+
+
+def test_a_large_effect_is_no_other_unit(tidy, answered):
+    tidy.loc[tidy.arm == "drug", "sbp"] /= 20
+    assert answered(tidy, **BY_ARM).pvalue < 0.001
+
+
+@pytest.mark.parametrize("ditto", ['"', "〃"])
+def test_ditto_marks(tidy, answered, ditto):
+    eyes = tidy.assign(id=tidy.index // 2, arm=tidy.arm[tidy.index // 2].array)
+    marked = eyes.astype({"id": object})
+    marked.loc[1::2, ["id", "arm"]] = ditto
+    roles = BY_ARM | {"cluster": "id"}
+    assert_same(answered(marked, **roles), answered(eyes, **roles))
+
+
+def test_filling_down_is_asked_about_only_once(tidy, answered):
+    tidy = tidy.sort_values("arm", ignore_index=True)
+    tidy["arm"] = tidy.arm.mask(tidy.arm.duplicated(), "-")
+    with pytest.raises(ValueError, match="has 1 case with data"):
+        answered(tidy, "copy each entry down", reading={"missing": ["-"]}, **BY_ARM)

@@ -265,3 +265,8 @@ def test_clusters_that_hold_both_groups_give_the_paired_t_test():
     table["y"] = table.id + rng.normal(size=24)
     found = hp.Comparisons("y", "arm", [("a", "b")], clusters="id").by_formula(table, 0.95)
     assert found[0, 3] == approx(stats.ttest_rel(table.y[::2], table.y[1::2]).pvalue)
+
+
+def test_two_strata_do_not_make_events_seem_few(tidy, answered):
+    roles = {"design": "two groups", "outcome": "died", "group": "arm", "strata": "diabetes"}
+    assert answered(tidy, **roles).cautions == []

@@ -104,3 +104,9 @@ def test_an_id_that_splits_a_pair(tidy, answered):
     visits.loc[3, "id"] = "P1l"
     with pytest.raises(Question, match="only one row for 'P11' and 'P1l'"):
         answered(visits, **roles)
+
+
+def test_a_correction_that_is_itself_a_slip(tidy, answered):
+    slipped = tidy.assign(arm=tidy.arm.where((tidy.arm == "drug") | (tidy.index < 50), "control"))
+    reading = {"replace": [("arm", "control", "plcebo")]}
+    assert_same(answered(slipped, SAME, reading=reading, **BY_ARM), answered(tidy, **BY_ARM))
