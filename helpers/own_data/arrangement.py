@@ -51,7 +51,9 @@ def doubt_about_counts(request: Request) -> Question | None:
                 {f"count each row {name} times": {"counts": name}},
                 f"If so, use table.loc[table.index.repeat(table[{name!r}])].",
             )
-            question.choices["treat every row as one case"] = {"independent": True}
+            question.choices["treat every row as one case"] = {}
+            for settings in question.choices.values():
+                settings["independent"] = True
             return question
     return None
 

@@ -80,9 +80,8 @@ def missing_or(
     if request.reading is None:
         remedy = " In a DataFrame, correct any value yourself, with NaN for 'missing'."
         return Question(problem + remedy, others or {})
-    before = list(request.reading.get("missing", ()))
     choices = {
-        f"count {name} as missing": {"reading": request.reading | {"missing": before + entries}}
+        f"count {name} as missing": {"reading": request.reading_with("missing", entries)}
         for name, entries in codes.items()
     }
     return Question(problem, choices | (others or {}))

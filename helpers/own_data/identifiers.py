@@ -49,18 +49,14 @@ def doubt_about_repeats(request: Request) -> Question | None:
         "patient or unit are alike, so counting them as separate cases gives a wrong interval. Do "
         "these rows belong together?"
     )
-    ways_to_cut = {"keep only the first row of each": ids.duplicated()} if is_seldom else {}
+    fewer = {}
+    if is_seldom and (reading := request.reading_without(ids.index[ids.duplicated()].tolist())):
+        fewer["keep only the first row of each"] = {"reading": reading}
     if (visit := visit_column(request, name)) is not None:
         problem += f" They differ in {visit!r}, and would all count alike, unless you choose one."
-        ways_to_cut = {
-            f"use only {visit} = {label(x)}": request.table[visit] != x
-            for x in table[visit].unique()
-        }
-    fewer = {
-        does: {"reading": reading}
-        for does, rows in ways_to_cut.items()
-        if (reading := request.reading_without(rows.index[rows].tolist()))
-    }
+        for each in map(label, table[visit].unique()) if request.reading is not None else ():
+            reading = request.reading_with("only", [(visit, each)])
+            fewer[f"use only {visit} = {each}"] = {"reading": reading}
     # Rows of one patient have like outcomes. Those that only share a number may share an arm.
     outcomes = used.drop(columns=[request.group], errors="ignore")
     centres = [] if are_alike(ids, outcomes) else _centres(request, table)

@@ -1,12 +1,13 @@
-"""What columns that weren't chosen say of the rows: remarks, exclusions, or other units."""
+"""What columns that weren't chosen say of the rows: remarks, exclusions, or a hidden gap."""
 
 import re
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from helpers.own_data.outcomes import NO, YES, casefolded
-from helpers.own_data.questions import Question, all_or_each, with_rows
+from helpers.own_data.questions import Question, all_or_each, counted, listed, with_rows
 from helpers.own_data.reading.vocabulary import EXCLUDED, INCLUDED, MENTIONS_EXCLUSION
 from helpers.own_data.request import Request, Study
 from helpers.own_data.units import ask_about_named_units
@@ -20,6 +21,7 @@ def ask_about_other_columns(study: Study) -> None:
     has_values = request.table[request.chosen].notna()
     is_used = has_values.any(axis=1) if request.columns else has_values.all(axis=1)
     table = request.table[is_used | bool(request.empty_means_no)]
+    _ask_about_differences(request, table)
     for name, column in table.drop(columns=request.chosen).items():
         counts = column.value_counts(sort=False, dropna=False)
         values = request.not_kept(name, counts.index[counts > 0].dropna().tolist())
@@ -39,16 +41,19 @@ def _few(column: "pd.Series[Any]") -> float:
     return min(MOST_SET_APART, len(column) / 6)
 
 
-def _unusual(counts: "pd.Series[int]", values: list[Any]) -> list[str]:
-    """The other words of a column that is mostly empty, or mostly holds one word."""
+def _unusual(counts: "pd.Series[int]", values: list[Any]) -> list[Any]:
+    """The other words of a column that is mostly empty or one word, or a no among many yeses."""
     if 2 * counts.max() <= counts.sum():
         return []
-    words = [value for value in values if isinstance(value, str) and value != counts.idxmax()]
+    usual = counts.idxmax()
+    if casefolded(usual) in YES and len(values) == 2:
+        return [value for value in values if casefolded(value) in NO]
+    words = [value for value in values if isinstance(value, str) and value != usual]
     return [word for word in words if casefolded(word) not in (*YES, *NO)]
 
 
-def _is_a_remark(text: str) -> bool:
-    return len(text.split()) > 2
+def _is_a_remark(text: Any) -> bool:
+    return len(str(text).split()) > 2
 
 
 def _marks_of_exclusion(column: "pd.Series[Any]", values: list[Any]) -> list[Any]:
@@ -66,15 +71,19 @@ def _marks_of_exclusion(column: "pd.Series[Any]", values: list[Any]) -> list[Any
 
 
 def _about_remarks(
-    request: Request, column: "pd.Series[Any]", marks: list[Any], unusual: list[str]
+    request: Request, column: "pd.Series[Any]", marks: list[Any], unusual: list[Any]
 ) -> Question:
     """Only the user understands a remark, so each can be answered for itself."""
     entries = list(dict.fromkeys([*marks, *unusual]))
     marked = column[column.isin(entries)]
     problem = f"Column {column.name!r} holds {with_rows(marked)}. Should any of those rows go?"
-    if any("=" in str(entry) for entry in entries):
-        problem += " A legend isn't about its own row, and colours aren't seen: name those rows."
     keep = {"keep them as data": request.keeping(column.name, entries)}
+    if all("=" in str(entry) for entry in entries):
+        return Question(
+            f"Column {column.name!r} holds {with_rows(marked)}. If that is a legend, first leave "
+            "out any rows that it means, since colours aren't seen.",
+            {"go on with the rows that are left": keep["keep them as data"]},
+        )
     if request.reading_without([]) is None:
         return Question(f"{problem} If so, delete them first.", keep)
     ways = all_or_each(entries, "leave out the marked rows", "leave out only the rows with")
@@ -83,3 +92,26 @@ def _about_remarks(
         for does, gone in ways.items()
     }
     return Question(problem, choices | keep)
+
+
+def _ask_about_differences(request: Request, table: pd.DataFrame) -> None:
+    """A spreadsheet subtracts from an empty cell as if it held 0."""
+    numbers = table.loc[:, ~table.columns.duplicated()].select_dtypes([int, float])
+    if request.outcome not in numbers or numbers[request.outcome].isna().any():
+        return
+    size = numbers[request.outcome].abs()
+    for name in numbers.columns[numbers.isna().any() & (numbers.count() > 3)]:
+        is_empty = numbers[name].isna()
+        first = numbers.loc[is_empty.idxmax()].abs()
+        for other in first.index[np.isclose(first, first[request.outcome])].drop(request.outcome):
+            differences = (numbers[name] - numbers[other]).abs().dropna()
+            rows = request.not_kept(name, numbers.index[is_empty].tolist())
+            if rows and np.allclose(differences, size[differences.index], atol=1e-6):
+                reading = request.reading_without(rows)
+                raise Question(
+                    f"{request.outcome!r} is the difference of {name!r} and {other!r}. In "
+                    f"{counted(len(rows), 'row')} ({listed(rows)}), {name!r} is empty, and was "
+                    "taken for 0. Should those be left out?",
+                    ({"leave them out": {"reading": reading}} if reading else {})
+                    | {"keep them, since empty means 0": request.keeping(name, rows)},
+                )

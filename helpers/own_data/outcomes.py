@@ -10,7 +10,7 @@ from helpers.core.inputs import as_numbers
 from helpers.own_data.codes import ask_about_codes, missing_or
 from helpers.own_data.questions import Question, counted, listed, with_rows
 from helpers.own_data.reading.values import is_name, is_numeric
-from helpers.own_data.reading.vocabulary import UNKNOWN
+from helpers.own_data.reading.vocabulary import UNKNOWN, YES_OR_NO
 from helpers.own_data.request import Study
 from helpers.own_data.units import ask_about_two_scales
 from helpers.own_data.wording import label
@@ -252,7 +252,7 @@ def _too_many_values(
 ) -> Question:
     request = study.request
     could_go = [value for value in values if value != request.event] if len(values) == 3 else []
-    words = [value for value in could_go if str(value).casefold() not in (*YES, *NO)]
+    words = [value for value in could_go if str(value).casefold() not in (*YES, *NO, *YES_OR_NO)]
     could_go = words if len(words) == 1 else could_go
     holding = {
         _quoted([value]): [

@@ -79,6 +79,11 @@ class Request:
         """The argument that calls these real too."""
         return {"keep_values": [*self.keep_values, *((name, value) for value in values)]}
 
+    def reading_with(self, name: str, entries: list[Any]) -> dict[str, Any]:
+        """The arguments, with these entries added to one of them."""
+        reading = self.reading or {}
+        return reading | {name: [*reading.get(name, ()), *entries]}
+
     def correcting(self, entries: list[tuple[Any, Any, Any]]) -> dict[str, Any]:
         """The argument that makes these corrections too, even of what was corrected before."""
         reading = self.reading or {}

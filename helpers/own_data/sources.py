@@ -12,6 +12,8 @@ from helpers.own_data.reading.body import Body
 from helpers.own_data.reading.table import Reading, as_list
 from helpers.own_data.reading.vocabulary import MENTIONS_EXCLUSION
 
+ADDED_TO = {"missing", "replace", "only"}  # by the answers to questions
+
 
 @dataclass
 class Loaded:
@@ -45,7 +47,10 @@ def load(source: Any, reading: dict[str, Any]) -> Loaded:
         rows = counted(found.body.n_excluded, "row")
         exclusions.append(f"{rows} of the file")
         notices.append(f"You left out {rows}, besides any summaries. Say why in your paper.")
-    reading |= {name: as_list(reading[name]) for name in reading.keys() & {"missing", "replace"}}
+    reading |= {name: as_list(reading[name]) for name in reading.keys() & ADDED_TO}
+    if found.n_others:
+        wanted = listed(f"{name} = {value}" for name, value in reading["only"])
+        exclusions.append(f"{counted(found.n_others, 'row')} other than those with {wanted}")
     if corrections := reading.get("replace"):
         changes = (f"{old} as {new} in {name}" for name, old, new in corrections)
         notices.append(f"Your corrections read {listed(changes)}.")

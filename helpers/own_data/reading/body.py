@@ -31,6 +31,7 @@ class Options:
     skip_rows: list[int]
     skip_cells: list[tuple[str, int]]
     keep_rows: list[int]
+    only: list[tuple[str, Any]]
     missing: list[Any]
     keep_labels: list[str]
     replace: list[tuple[str, Any, Any]]

@@ -186,7 +186,10 @@ class Strays:
             is_empty[is_empty] = [
                 not cell for cell in pattern.column.cells(is_empty)
             ]  # and not "NA"
-            if is_key and is_empty.sum() <= min(MOST_ODD, int(pattern.is_filled.sum())):
+            n_filled = int(pattern.is_filled.sum())
+            n_gaps = np.sum(is_empty[1:] & ~is_empty[:-1])
+            is_typed_once = 2 * n_gaps > max(MOST_GROUPS, n_filled)
+            if is_key and not is_typed_once and is_empty.sum() <= min(MOST_ODD, n_filled):
                 is_keyless |= is_empty
         sizes = np.bincount(self.block)[self.block]
         is_apart = (sizes <= LONGEST_FOOTER) & (2 * sizes < np.maximum.accumulate(sizes))

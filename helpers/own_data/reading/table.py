@@ -22,6 +22,8 @@ from helpers.own_data.reading.values import Column
 from helpers.own_data.reading.vocabulary import MENTIONS_EXCLUSION
 from helpers.own_data.reading.workbooks import WORKBOOKS, read_workbook
 
+EXAMPLES = {"skip_cells": ("Drug", 16), "only": ("visit", 2), "replace": ("sex", "W", "F")}
+
 
 def read_table(
     path: str | os.PathLike[str],
@@ -34,6 +36,7 @@ def read_table(
     skip_rows: Collection[int] = (),
     skip_cells: Collection[tuple[str, int]] = (),
     keep_rows: Collection[int] = (),
+    only: Sequence[tuple[str, Any]] = (),
     missing: Sequence[Any] = (),
     keep_labels: Sequence[str] = (),
     replace: Sequence[tuple[str, Any, Any]] = (),
@@ -62,6 +65,7 @@ def read_table(
         skip_rows: Rows to leave out, such as those that hold a mean.
         skip_cells: Cells to leave out, each as (column, row), where columns end separately.
         keep_rows: Rows that are cases, although they are hidden or look like something else.
+        only: Pairs such as ("visit", "week 12"). Only the rows that match them all are read.
         missing: Codes that mean "missing", as in [999, "lost"]. A pair such as ("age", 99) is a
             code in that column alone.
         keep_labels: Words such as "NA" that are labels, and don't mean "missing".
@@ -94,6 +98,7 @@ class Reading:
         question: About those rows. The table isn't to be analysed while there is one.
         labels: By column, the labels that the file gives to codes.
         notices: On whatever the user named that matches nothing, and on remarks that exclude cases.
+        n_others: How many rows `only` has left out.
         sheets: The names of a workbook's sheets.
     """
 
@@ -121,6 +126,7 @@ class Reading:
         self.table = pd.DataFrame(finished).set_axis(self.body.lines)
         coded = {name: column.is_coded for name, column in self.body.columns.items()}
         self.coded = pd.DataFrame(coded, self.table.index)
+        self.n_others = self._keep_only(options.only)
         self._give_each_case_a_row(options, weight)
         unmatched = self.body.unmatched | {"sheet": [] if self.sheets else [options.sheet]}
         self.notices = [
@@ -132,6 +138,16 @@ class Reading:
             f"The file says {remark!r}. Check that you have left out every case that it means."
             for remark in filter(MENTIONS_EXCLUSION.search, self.body.asides.values())
         ]
+
+    def _keep_only(self, conditions: list[tuple[str, Any]]) -> int:
+        is_wanted = np.ones(len(self.table), bool)
+        for name, value in conditions:
+            is_wanted &= name in self.table and self.body.columns[name].matches(value)
+            if not is_wanted.any():
+                raise ValueError(f"`only` leaves no row, as none has {value!r} in {name!r}.")
+        if conditions:
+            self.table, self.coded = self.table[is_wanted], self.coded[is_wanted]
+        return int((~is_wanted).sum())
 
     def _give_each_case_a_row(self, options: Options, weight: str | None) -> None:
         if options.blocks not in (None, 1):
@@ -154,14 +170,21 @@ def _checked(given: dict[str, Any]) -> Options:
     options = defaults | given
     one_of("decimal", options["decimal"], (None, ".", ","))
     one_of("weights", options["weights"], (None, "counts", "ignore"))
-    for name in ("skip_rows", "keep_rows", "skip_cells", "missing", "keep_labels", "replace"):
+    for name in (
+        "skip_rows",
+        "keep_rows",
+        "skip_cells",
+        "only",
+        "missing",
+        "keep_labels",
+        "replace",
+    ):
         options[name] = as_list(options[name])
     for name in ("skip_rows", "keep_rows"):
         options[name] = [count(name, row, at_most=10**9) for row in options[name]]
-    if not all(isinstance(cell, tuple) and len(cell) == 2 for cell in options["skip_cells"]):
-        raise ValueError("`skip_cells` takes pairs of a column and a row, as in [('Drug', 16)].")
-    if not all(isinstance(entry, tuple) and len(entry) == 3 for entry in options["replace"]):
-        raise ValueError("`replace` takes a column and two values, as in [('sex', 'W', 'F')].")
+    for name, example in EXAMPLES.items():
+        if not all(isinstance(x, tuple) and len(x) == len(example) for x in options[name]):
+            raise ValueError(f"`{name}` takes a list of entries such as {example!r}.")
     for name in ("n_rows", "blocks"):
         if options[name] is not None:
             options[name] = count(name, options[name], at_most=10**9)

@@ -53,7 +53,11 @@ EXCLUDED = re.compile(
     r"|test( rec| pat| ent|\d+$))",
     re.IGNORECASE,
 )
-INCLUDED = re.compile(r"\b(filter|inclu[ds]|eligib|evaluable|per.?protocol|consent)", re.IGNORECASE)
+INCLUDED = re.compile(
+    r"\b(filter|inclu[dsií]|eligib|evaluable|per.?protocol|consent|einschluss|eingeschlossen"
+    r"|ge[iï]nclu|inklu[ds]|dahil|włącz|включ|纳入)",
+    re.IGNORECASE,
+)
 YES_OR_NO = frozenset(
     WORD.findall("""
     yes no ja nein nee nei nej oui non si sí sì sim não tak nie ano ne igen nem kyllä ei evet

@@ -3,11 +3,9 @@
 import numpy as np
 import openpyxl
 import pandas as pd
-import pyreadstat
 import pytest
 
 import helpers as hp
-from helpers.own_data.analysis import prepare
 from helpers.own_data.questions import Question
 
 BY_ARM = {"design": "two groups", "outcome": "sbp", "group": "arm"}
@@ -64,17 +62,6 @@ def test_a_table_of_counts(answered):
     counts = pd.DataFrame({"arm": [*"aabb"], "died": ["yes", "no"] * 2, "n": [12, 88, 25, 75]})
     found = answered(counts, "count each row n times", **BY_ARM | {"outcome": "died"})
     assert "For arm = a: 12 of 100 (12.0%). For arm = b: 25 of 100" in found.paragraph
-
-
-def test_a_code_among_strata(tidy, answered):
-    tidy["sex"] = np.resize([1, 2, 2, 1, 1, 99], 60)
-    found = answered(tidy, "count 99 as missing", strata="sex", **BY_ARM)
-    assert "within each sex (1 and 2)" in found.paragraph
-
-
-def test_one_value_in_other_units(tidy, answered):
-    tidy.loc[7, "sbp"] *= 100
-    assert "from 59 obs" in answered(tidy, f"count {tidy.sbp[7]:g} as missing", **BY_ARM).paragraph
 
 
 def test_separation_names_its_level(tidy, answered):
@@ -152,28 +139,6 @@ def test_a_no_that_was_seldom_typed(tidy, answered, no, yes, counts_yes):
     )
 
 
-def test_a_category_that_means_unknown(tidy, answered):
-    roles = {"design": "regression", "outcome": "sbp", "predictors": ["arm", "diabetes"]}
-    known = tidy.index % 7 > 0
-    coded = tidy.assign(diabetes=tidy.diabetes.where(known, "Unknown"))
-    assert_same(
-        answered(coded, "count 'Unknown' as missing", **roles), answered(tidy[known], **roles)
-    )
-    assert "from 60 " in answered(coded, "keep 'Unknown' as data", **roles).paragraph
-
-
-def test_zeros_far_below_the_rest(tidy, answered):
-    tidy["sbp"] = np.r_[0, 0, np.linspace(69, 147, 58).round()]
-    assert_same(answered(tidy, "count 0 as missing", **BY_ARM), answered(tidy[2:], **BY_ARM))
-
-
-@pytest.mark.parametrize("slips", [[14], [-130, -128], [-0.3, 645.7]])
-def test_slips_far_from_a_compact_sample(tidy, answered, slips):
-    tidy.loc[60 - len(slips) :, "sbp"] = slips
-    found = answered(tidy, f"count {' and '.join(map(str, slips))} as missing", **BY_ARM)
-    assert_same(found, answered(tidy[: -len(slips)], **BY_ARM))
-
-
 def test_an_arm_typed_only_at_each_patients_first_visit(tidy, answered):
     visits = tidy.assign(id=tidy.index // 3, arm=tidy.arm[tidy.index // 3].array)
     once = visits.assign(arm=visits.arm.mask(visits.id.duplicated()))
@@ -193,32 +158,6 @@ def test_clusters_that_join_no_rows(tidy, answered):
 def test_times_are_refused_with_a_remedy(tidy, answered):
     with pytest.raises(ValueError, match="column of minutes"):
         answered(tidy.assign(sbp=[f"01:{n:02}:00" for n in range(60)]), **BY_ARM)
-
-
-@pytest.mark.parametrize(
-    ("column", "mark", "other"),
-    [
-        ("comment", "EXCLUDE - withdrew consent", None),
-        ("notes", "test record, do not use", "infection excluded by culture"),
-        ("filter_$", "Not Selected", "Selected"),
-        ("Exclude?", "yes", "no"),
-        ("excluded", 1, 0),
-        ("Reason for exclusion", "wrong cuff", None),
-        ("Include", "N", "Y"),
-        ("eligible", 0, 1),
-        ("filter_$", 0, 1),
-        ("excl_flag", 1, 0),
-        ("screen_fail", 1, 0),
-        ("Does the patient meet all inclusion criteria?", "No", "Yes"),
-        ("comment", "EXAMPLE ROW - delete", None),
-        ("status", "consent withdrawn", "completed"),
-    ],
-)
-def test_rows_that_the_file_marks_as_excluded(tidy, answered, column, mark, other):
-    marked = tidy.assign(**{column: [mark if row in (4, 30) else other for row in tidy.index]})
-    without = answered(marked, "leave out the marked rows", **BY_ARM)
-    assert_same(without, answered(tidy.drop([4, 30]), **BY_ARM))
-    assert_same(answered(marked, "keep them as data", **BY_ARM), answered(tidy, **BY_ARM))
 
 
 @pytest.mark.parametrize("kind", ["hospital numbers", "names"])
@@ -260,20 +199,6 @@ def test_initials_beside_the_words_that_they_stand_for(tidy, answered):
     assert_same(answered(mixed, *same, **roles), answered(tidy, **roles))
 
 
-def test_a_long_tail_is_not_a_slip(tidy, answered):
-    tidy["sbp"] = np.r_[np.linspace(-1, 1, 40), np.linspace(-8, 12, 19), 19]
-    assert answered(tidy, **BY_ARM).result.estimate != 0
-
-
-def test_an_outcome_in_two_units(tidy, answered):
-    tidy["unit"] = np.where(tidy.index % 3, "mmHg", "kPa")
-    tidy["crp in"] = np.where(tidy.index % 2, "mg/L", "mg/dL")  # these say nothing of sbp
-    mixed = tidy.assign(sbp=tidy.sbp.where(tidy.unit == "mmHg", tidy.sbp / 7.5))
-    with pytest.raises(Question, match="'unit' holds 'kPa' and 'mmHg'"):
-        answered(mixed, **BY_ARM)
-    answered(tidy, **BY_ARM)
-
-
 def test_visits_that_would_be_pooled_are_named(tidy, answered):
     visits = tidy.assign(id=tidy.index // 2, visit=["baseline", "week 12"] * 30)
     visits["arm"] = tidy.arm[visits.id].array
@@ -281,28 +206,9 @@ def test_visits_that_would_be_pooled_are_named(tidy, answered):
         answered(visits, **BY_ARM)
 
 
-def test_no_is_not_offered_as_a_code_for_missing(tidy, answered):
-    tidy.loc[:3, "died"] = "Not recorded"
-    with pytest.raises(Question) as asked:
-        answered(tidy, **BY_ARM | {"outcome": "died"})
-    assert [*asked.value.choices] == ["count 'Not recorded' as missing"]
-
-
-def test_zeros_below_values_that_vary_widely(tidy, answered):
-    tidy["sbp"] = np.r_[0, 0, 0, 40, np.linspace(62, 98, 55).round(1), 120]
-    roles = BY_ARM | {"reference": "placebo"}
-    assert_same(answered(tidy, "count 0 as missing", **roles), answered(tidy[3:], **roles))
-
-
 def test_a_few_ids_with_a_suffix(tidy, answered):
     tidy["id"] = [f"P{row:03}" for row in range(57)] + ["P003b", "P010b", "P044b"]
     with pytest.raises(Question, match="'P003' and 'P003b'"):
-        answered(tidy, **BY_ARM)
-
-
-def test_the_other_remarks_are_shown_beside_those_that_exclude(tidy, answered):
-    tidy.loc[[3, 8], "notes"] = ["Excl.", "wrong cuff"]
-    with pytest.raises(Question, match=r"'Excl.' \(row 5\).*'wrong cuff' \(row 10\)"):
         answered(tidy, **BY_ARM)
 
 
@@ -345,36 +251,12 @@ def test_dates_are_not_ids_with_a_suffix(tidy, answered):
     assert_same(answered(tidy.assign(seen=dates), **BY_ARM), answered(tidy, **BY_ARM))
 
 
-@pytest.mark.parametrize("word", ["Not asked", "Not stated", "not documented", "TBC"])
-def test_other_ways_to_say_unknown(tidy, answered, word):
-    tidy.loc[:5, "diabetes"] = word
-    with pytest.raises(Question, match=f"'{word}'. Is that a category"):
-        answered(tidy, design="regression", outcome="sbp", predictors=["diabetes"])
-
-
-def test_a_remark_in_any_language_is_asked_about(tidy, answered):
-    tidy.loc[[3, 8], "remarques"] = ["retrait du consentement", "vu en retard"]
-    answers = "leave out only the rows with 'retrait du consentement'", "keep them as data"
-    assert_same(answered(tidy, *answers, **BY_ARM), answered(tidy.drop(3).iloc[:, :-1], **BY_ARM))
-
-
-def test_a_word_that_sets_a_few_rows_apart_is_shown(tidy, answered):
-    tidy["statut"] = np.where(tidy.index == 3, "abandon", "suivi")
-    assert "'abandon' (row 5)" in answered(tidy, **BY_ARM).cautions[0]
-
-
-def test_a_footnote_in_any_language_is_quoted(tidy, tmp_path):
-    path = tmp_path / "trial.csv"
-    path.write_text(f"Studie\n\n{tidy.to_csv(index=False)}\nNr. 7: falsche Manschette\n")
-    (caution,) = hp.analyse(path, **BY_ARM).cautions
-    assert "the file says 'Nr. 7: falsche Manschette'." in caution
-
-
 def test_one_visit_can_be_chosen_and_pooling_is_stated(tidy, answered):
     visits = tidy.assign(id=tidy.index // 2, visit=["baseline", "week 12"] * 30)
     visits["arm"] = tidy.arm[visits.id].array
     found = answered(visits, "use only visit = week 12", **BY_ARM)
     assert_same(found, answered(visits[1::2], **BY_ARM))
+    assert "30 rows other than those with visit = week 12" in found.paragraph
     pooled = answered(visits, cluster="id", **BY_ARM)
     assert "every visit (baseline and week 12) were pooled" in pooled.paragraph
 
@@ -385,54 +267,11 @@ def test_a_patient_who_was_entered_again(tidy, answered):
     assert_same(found, answered(tidy, **BY_ARM))
 
 
-def test_a_predictor_that_may_be_codes(tidy, answered):
-    tidy["smoker"] = np.resize([0, 1, 2, 1, 0], 60)
-    roles = {"design": "regression", "outcome": "sbp", "predictors": ["smoker"]}
-    known = answered(tidy, "count 2 as missing", **roles)
-    assert_same(known, answered(tidy[tidy.smoker < 2], **roles))
-    assert "smoker: 2 against 0" in answered(tidy, "take them for categories", **roles).paragraph
-    assert "smoker was" in answered(tidy, "take it for a quantity", **roles).paragraph
-
-
-def test_a_remark_beside_a_name(tidy, answered):
-    names = ["".join(np.random.default_rng(i).choice([*"aeiklmnors"], 7)) for i in range(60)]
-    tidy["name"] = [name + " (verstorben)" * (i == 7) for i, name in enumerate(names)]
-    found = answered(tidy, "leave out the marked rows", **BY_ARM)
-    assert_same(found, answered(tidy.drop(7), **BY_ARM))
-
-
-def test_a_third_answer_beside_yes_and_no_in_any_language(tidy, answered):
-    tidy["diabetes"] = np.resize(["ja", "nein", "ja", "nein", "offen"], 60)
-    with pytest.raises(Question, match=r"'offen'\. Is that a category"):
-        answered(tidy, design="regression", outcome="sbp", predictors=["diabetes"])
-
-
-def test_a_category_whose_code_stands_apart(tidy, tmp_path):
-    tidy["smoker"] = np.resize([1.0, 2, 3, 1, 9], 60)
-    labels = {"smoker": {1: "nooit", 2: "vroeger", 3: "nu", 9: "leeg"}}
-    pyreadstat.write_sav(tidy, tmp_path / "trial.sav", variable_value_labels=labels)
-    with pytest.raises(Question, match=r"'leeg'\. Is that a category"):
-        prepare(tmp_path / "trial.sav", "regression", outcome="sbp", predictors=["smoker"])
-
-
 def test_replicates_under_the_names_of_their_groups(read):
     text = ",Control,,Treated,\nExp 1,4,5,7,9\nExp 2,3,6,8,8\nExp 3,5,4,9,6\n"
     with pytest.raises(Question) as asked:
         read(text)
     assert {"header": [1]} in asked.value.choices.values()
-
-
-@pytest.mark.parametrize("n_small", [8, 15, 45])
-def test_many_values_in_another_unit(tidy, answered, n_small):
-    mixed = tidy.assign(sbp=tidy.sbp.where(tidy.index >= n_small, (tidy.sbp / 100).round(3)))
-    found = answered(mixed, "multiply the smaller by 100", **BY_ARM)
-    assert_same(found, answered(tidy, **BY_ARM))
-    assert "from 60 " in answered(mixed, "take the numbers as they are", **BY_ARM).paragraph
-
-
-def test_a_large_effect_is_no_other_unit(tidy, answered):
-    tidy.loc[tidy.arm == "drug", "sbp"] /= 20
-    assert answered(tidy, **BY_ARM).pvalue < 0.001
 
 
 @pytest.mark.parametrize("ditto", ['"', "〃"])
@@ -449,3 +288,10 @@ def test_filling_down_is_asked_about_only_once(tidy, answered):
     tidy["arm"] = tidy.arm.mask(tidy.arm.duplicated(), "-")
     with pytest.raises(ValueError, match="has 1 case with data"):
         answered(tidy, "copy each entry down", reading={"missing": ["-"]}, **BY_ARM)
+
+
+def test_only_some_rows_are_read(read):
+    text = "id,visit,y\n1,1,4\n1,2,6\n2,1,3\n2,2,9\n"
+    assert read(text, only=[("visit", 2)]).y.tolist() == [6, 9]
+    with pytest.raises(ValueError, match="none has 3 in 'visit'"):
+        read(text, only=[("visit", 3)])

@@ -177,10 +177,11 @@ def test_a_repeated_identifier_is_shown_to_one_who_denies_it(form):
     assert "looks like" not in text(form.confirmation)
 
 
-def test_counts_are_asked_about_although_each_case_is_a_person(form):
+@pytest.mark.parametrize("independent", [True, False])
+def test_counts_are_asked_about_whether_or_not_a_row_is_called_a_person(form, independent):
     upload(form, "counts.csv", "arm,died,n\na,yes,12\na,no,88\nb,yes,25\nb,no,75\n")
     roles = {"outcome": "died", "group": "arm", "kind": "yes/no", "event": "yes"}
-    choose(form, "two groups", independent=True, **roles)
+    choose(form, "two groups", independent=independent, **roles)
     click(form.confirmation, "Count each row n times")
     click(form.confirmation, "Analyse")
     assert "12 of 100" in form.analysis.paragraph

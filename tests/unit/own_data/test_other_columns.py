@@ -1,0 +1,87 @@
+"""What columns that were not chosen say of the rows."""
+
+import numpy as np
+import pytest
+
+import helpers as hp
+from helpers.own_data.questions import Question
+from tests.unit.own_data.test_arrangement import BY_ARM, assert_same
+
+
+@pytest.mark.parametrize(
+    ("column", "mark", "other"),
+    [
+        ("comment", "EXCLUDE - withdrew consent", None),
+        ("notes", "test record, do not use", "infection excluded by culture"),
+        ("filter_$", "Not Selected", "Selected"),
+        ("Exclude?", "yes", "no"),
+        ("excluded", 1, 0),
+        ("Reason for exclusion", "wrong cuff", None),
+        ("Include", "N", "Y"),
+        ("eligible", 0, 1),
+        ("Einschluss", 0, 1),
+        ("filter_$", 0, 1),
+        ("excl_flag", 1, 0),
+        ("screen_fail", 1, 0),
+        ("Does the patient meet all inclusion criteria?", "No", "Yes"),
+        ("comment", "EXAMPLE ROW - delete", None),
+        ("status", "consent withdrawn", "completed"),
+    ],
+)
+def test_rows_that_the_file_marks_as_excluded(tidy, answered, column, mark, other):
+    marked = tidy.assign(**{column: [mark if row in (4, 30) else other for row in tidy.index]})
+    without = answered(marked, "leave out the marked rows", **BY_ARM)
+    assert_same(without, answered(tidy.drop([4, 30]), **BY_ARM))
+    assert_same(answered(marked, "keep them as data", **BY_ARM), answered(tidy, **BY_ARM))
+
+
+def test_the_other_remarks_are_shown_beside_those_that_exclude(tidy, answered):
+    tidy.loc[[3, 8], "notes"] = ["Excl.", "wrong cuff"]
+    with pytest.raises(Question, match=r"'Excl.' \(row 5\).*'wrong cuff' \(row 10\)"):
+        answered(tidy, **BY_ARM)
+
+
+def test_a_remark_in_any_language_is_asked_about(tidy, answered):
+    tidy.loc[[3, 8], "remarques"] = ["retrait du consentement", "vu en retard"]
+    answers = "leave out only the rows with 'retrait du consentement'", "keep them as data"
+    assert_same(answered(tidy, *answers, **BY_ARM), answered(tidy.drop(3).iloc[:, :-1], **BY_ARM))
+
+
+def test_a_word_that_sets_a_few_rows_apart_is_shown(tidy, answered):
+    tidy["statut"] = np.where(tidy.index == 3, "abandon", "suivi")
+    assert "'abandon' (row 5)" in answered(tidy, **BY_ARM).cautions[0]
+
+
+def test_a_footnote_in_any_language_is_quoted(tidy, tmp_path):
+    path = tmp_path / "trial.csv"
+    path.write_text(f"Studie\n\n{tidy.to_csv(index=False)}\nNr. 7: falsche Manschette\n")
+    (caution,) = hp.analyse(path, **BY_ARM).cautions
+    assert "the file says 'Nr. 7: falsche Manschette'." in caution
+
+
+def test_a_remark_beside_a_name(tidy, answered):
+    names = ["".join(np.random.default_rng(i).choice([*"aeiklmnors"], 7)) for i in range(60)]
+    tidy["name"] = [name + " (verstorben)" * (i == 7) for i, name in enumerate(names)]
+    found = answered(tidy, "leave out the marked rows", **BY_ARM)
+    assert_same(found, answered(tidy.drop(7), **BY_ARM))
+
+
+def test_a_change_from_an_empty_cell(tidy, answered):
+    tidy["after"] = (tidy.sbp - np.arange(60) * 1.7).round(1).mask(tidy.index.isin([6, 25]))
+    roles = BY_ARM | {"outcome": "change"}
+    right = tidy.assign(change=(tidy.after - tidy.sbp).round(1))
+    wrong = tidy.assign(change=(tidy.after.fillna(0) - tidy.sbp).round(1))
+    assert_same(answered(wrong, "leave them out", **roles), answered(right, **roles))
+    assert "from 60 " in answered(wrong, "keep them, since empty means 0", **roles).paragraph
+
+
+def test_a_flag_with_any_name_is_shown(tidy, answered):
+    tidy["mukana"] = (tidy.index != 4).astype(int)
+    assert "'0' (row 6)" in answered(tidy, **BY_ARM).cautions[0]
+
+
+def test_a_legend_does_not_offer_its_own_row(tidy, answered):
+    tidy.loc[0, "key"] = "red = withdrawn"
+    with pytest.raises(Question, match="colours aren't seen") as asked:
+        answered(tidy, **BY_ARM)
+    assert [*asked.value.choices] == ["go on with the rows that are left"]

@@ -1,0 +1,112 @@
+"""Codes, unknown categories and other units among the values that are analysed."""
+
+import numpy as np
+import pyreadstat
+import pytest
+
+from helpers.own_data.analysis import prepare
+from helpers.own_data.questions import Question
+from tests.unit.own_data.test_arrangement import BY_ARM, assert_same
+
+
+def test_a_code_among_strata(tidy, answered):
+    tidy["sex"] = np.resize([1, 2, 2, 1, 1, 99], 60)
+    found = answered(tidy, "count 99 as missing", strata="sex", **BY_ARM)
+    assert "within each sex (1 and 2)" in found.paragraph
+
+
+def test_one_value_in_other_units(tidy, answered):
+    tidy.loc[7, "sbp"] *= 100
+    assert "from 59 obs" in answered(tidy, f"count {tidy.sbp[7]:g} as missing", **BY_ARM).paragraph
+
+
+def test_a_category_that_means_unknown(tidy, answered):
+    roles = {"design": "regression", "outcome": "sbp", "predictors": ["arm", "diabetes"]}
+    known = tidy.index % 7 > 0
+    coded = tidy.assign(diabetes=tidy.diabetes.where(known, "Unknown"))
+    assert_same(
+        answered(coded, "count 'Unknown' as missing", **roles), answered(tidy[known], **roles)
+    )
+    assert "from 60 " in answered(coded, "keep 'Unknown' as data", **roles).paragraph
+
+
+def test_zeros_far_below_the_rest(tidy, answered):
+    tidy["sbp"] = np.r_[0, 0, np.linspace(69, 147, 58).round()]
+    assert_same(answered(tidy, "count 0 as missing", **BY_ARM), answered(tidy[2:], **BY_ARM))
+
+
+@pytest.mark.parametrize("slips", [[14], [-130, -128], [-0.3, 645.7]])
+def test_slips_far_from_a_compact_sample(tidy, answered, slips):
+    tidy.loc[60 - len(slips) :, "sbp"] = slips
+    found = answered(tidy, f"count {' and '.join(map(str, slips))} as missing", **BY_ARM)
+    assert_same(found, answered(tidy[: -len(slips)], **BY_ARM))
+
+
+def test_a_long_tail_is_not_a_slip(tidy, answered):
+    tidy["sbp"] = np.r_[np.linspace(-1, 1, 40), np.linspace(-8, 12, 19), 19]
+    assert answered(tidy, **BY_ARM).result.estimate != 0
+
+
+def test_an_outcome_in_two_units(tidy, answered):
+    tidy["unit"] = np.where(tidy.index % 3, "mmHg", "kPa")
+    tidy["crp in"] = np.where(tidy.index % 2, "mg/L", "mg/dL")  # these say nothing of sbp
+    mixed = tidy.assign(sbp=tidy.sbp.where(tidy.unit == "mmHg", tidy.sbp / 7.5))
+    with pytest.raises(Question, match="'unit' holds 'kPa' and 'mmHg'"):
+        answered(mixed, **BY_ARM)
+    answered(tidy, **BY_ARM)
+
+
+def test_no_is_not_offered_as_a_code_for_missing(tidy, answered):
+    tidy.loc[:3, "died"] = "Not recorded"
+    with pytest.raises(Question) as asked:
+        answered(tidy, **BY_ARM | {"outcome": "died"})
+    assert [*asked.value.choices] == ["count 'Not recorded' as missing"]
+
+
+def test_zeros_below_values_that_vary_widely(tidy, answered):
+    tidy["sbp"] = np.r_[0, 0, 0, 40, np.linspace(62, 98, 55).round(1), 120]
+    roles = BY_ARM | {"reference": "placebo"}
+    assert_same(answered(tidy, "count 0 as missing", **roles), answered(tidy[3:], **roles))
+
+
+@pytest.mark.parametrize("word", ["Not asked", "Not stated", "not documented", "TBC"])
+def test_other_ways_to_say_unknown(tidy, answered, word):
+    tidy.loc[:5, "diabetes"] = word
+    with pytest.raises(Question, match=f"'{word}'. Is that a category"):
+        answered(tidy, design="regression", outcome="sbp", predictors=["diabetes"])
+
+
+def test_a_predictor_that_may_be_codes(tidy, answered):
+    tidy["smoker"] = np.resize([0, 1, 2, 1, 0], 60)
+    roles = {"design": "regression", "outcome": "sbp", "predictors": ["smoker"]}
+    known = answered(tidy, "count 2 as missing", **roles)
+    assert_same(known, answered(tidy[tidy.smoker < 2], **roles))
+    assert "smoker: 2 against 0" in answered(tidy, "take them for categories", **roles).paragraph
+    assert "smoker was" in answered(tidy, "take it for a quantity", **roles).paragraph
+
+
+def test_a_third_answer_beside_yes_and_no_in_any_language(tidy, answered):
+    tidy["diabetes"] = np.resize(["ja", "nein", "ja", "nein", "offen"], 60)
+    with pytest.raises(Question, match=r"'offen'\. Is that a category"):
+        answered(tidy, design="regression", outcome="sbp", predictors=["diabetes"])
+
+
+def test_a_category_whose_code_stands_apart(tidy, tmp_path):
+    tidy["smoker"] = np.resize([1.0, 2, 3, 1, 9], 60)
+    labels = {"smoker": {1: "nooit", 2: "vroeger", 3: "nu", 9: "leeg"}}
+    pyreadstat.write_sav(tidy, tmp_path / "trial.sav", variable_value_labels=labels)
+    with pytest.raises(Question, match=r"'leeg'\. Is that a category"):
+        prepare(tmp_path / "trial.sav", "regression", outcome="sbp", predictors=["smoker"])
+
+
+@pytest.mark.parametrize("n_small", [8, 15, 45])
+def test_many_values_in_another_unit(tidy, answered, n_small):
+    mixed = tidy.assign(sbp=tidy.sbp.where(tidy.index >= n_small, (tidy.sbp / 100).round(3)))
+    found = answered(mixed, "multiply the smaller by 100", **BY_ARM)
+    assert_same(found, answered(tidy, **BY_ARM))
+    assert "from 60 " in answered(mixed, "take the numbers as they are", **BY_ARM).paragraph
+
+
+def test_a_large_effect_is_no_other_unit(tidy, answered):
+    tidy.loc[tidy.arm == "drug", "sbp"] /= 20
+    assert answered(tidy, **BY_ARM).pvalue < 0.001
