@@ -32,7 +32,8 @@ from helpers.teaching.showing import show
 
 WHERE_TO_RUN = "# Paste this into a new cell of the notebook that made it, and run it."
 NUMBERS = ("estimate", "low", "high", "p")
-NOT_ROLES = ("table", "reading", "labels", "coded", "design", "seed", "n_resamples", "keep_values")
+FROM_FILE = ("table", "reading", "labels", "coded", "legend")
+NOT_ROLES = (*FROM_FILE, "design", "seed", "n_resamples", "keep_values")
 
 
 def analyse(
@@ -124,7 +125,7 @@ def prepare(source: Any, design: str, **given: Any) -> tuple[Study, Estimation]:
     }
     roles["seed"] = count("seed", roles["seed"], at_least=0, at_most=2**53)
     loaded = load(source, dict(roles.pop("reading") or {}))
-    request = Request(loaded.table, loaded.reading, loaded.labels, loaded.coded, design, **roles)
+    request = Request(design=design, **{name: getattr(loaded, name) for name in FROM_FILE}, **roles)
     layout = _find_layout(request)
     _check_columns(request)
     study = Study(request, loaded.code, exclusions=loaded.exclusions, cautions=loaded.notices)
@@ -191,7 +192,8 @@ def _check_columns(request: Request) -> None:
         if request.table[name].isna().all():
             raise ValueError(
                 f"Column {name!r} is empty. If it holds formulas, open the file in a spreadsheet "
-                "program and save it, which stores their values."
+                "program and save it, which stores their values. If its entries stand in rows that "
+                "were left out, name it under `fill_down`."
             )
         if request.chosen.count(name) > 1:
             raise ValueError(f"Column {name!r} is chosen twice. Each can have only one role.")

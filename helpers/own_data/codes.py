@@ -21,7 +21,15 @@ def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
     name = column.name
     labels = request.labels.get(name, {})
     counts = column.value_counts().sort_index()
-    codes = request.not_kept(name, sorted({*_doubtful(counts, labels), *_far_out(column)}))
+    explained = {
+        code: meaning
+        for code, meaning in request.legend.items()
+        if code in counts.index
+        and (UNKNOWN.fullmatch(meaning) or USUAL_CODE.fullmatch(label(code)))
+    }
+    doubtful = {*_doubtful(counts, labels), *_far_out(column), *explained}
+    codes = request.not_kept(name, sorted(doubtful))
+    labels = explained | labels
     if not codes:
         return
     rest = counts.index.difference(codes)

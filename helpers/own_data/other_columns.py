@@ -8,7 +8,7 @@ import pandas as pd
 
 from helpers.own_data.outcomes import NO, YES, casefolded
 from helpers.own_data.questions import Question, all_or_each, counted, listed, with_rows
-from helpers.own_data.reading.vocabulary import EXCLUDED, INCLUDED, MENTIONS_EXCLUSION
+from helpers.own_data.reading.vocabulary import EXCLUDED, INCLUDED, LEGEND, MENTIONS_EXCLUSION
 from helpers.own_data.request import Request, Study
 from helpers.own_data.units import ask_about_named_units
 
@@ -46,10 +46,10 @@ def _unusual(counts: "pd.Series[int]", values: list[Any]) -> list[Any]:
     if 2 * counts.max() <= counts.sum():
         return []
     usual = counts.idxmax()
-    if casefolded(usual) in YES and len(values) == 2:
+    if len(values) == 2 and casefolded(usual) in YES:
         return [value for value in values if casefolded(value) in NO]
     words = [value for value in values if isinstance(value, str) and value != usual]
-    return [word for word in words if casefolded(word) not in (*YES, *NO)]
+    return [x for x in words if casefolded(x) not in (*YES, *NO) and not LEGEND.match(x)]
 
 
 def _is_a_remark(text: Any) -> bool:
@@ -62,7 +62,8 @@ def _marks_of_exclusion(column: "pd.Series[Any]", values: list[Any]) -> list[Any
         marks = [value for value in values if casefolded(value) not in (*NO, "none", "-")]
         # A column that marks every row says that something was checked.
         return [] if column.isin(marks).all() else marks
-    if INCLUDED.search(name) and any(casefolded(value) in YES for value in values):
+    # REDCap's columns such as visit_complete hold 2 for yes, and 0 for no.
+    if INCLUDED.search(name) and any(casefolded(value) in (*YES, 2) for value in values):
         return [value for value in values if casefolded(value) in NO]
     texts = [value for value in values if isinstance(value, str)]
     annotated = [*filter(ANNOTATED.search, texts)]
@@ -102,7 +103,7 @@ def _ask_about_differences(request: Request, table: pd.DataFrame) -> None:
     size = numbers[request.outcome].abs()
     for name in numbers.columns[numbers.isna().any() & (numbers.count() > 3)]:
         is_empty = numbers[name].isna()
-        first = numbers.loc[is_empty.idxmax()].abs()
+        first = numbers.iloc[int(is_empty.argmax())].abs()
         for other in first.index[np.isclose(first, first[request.outcome])].drop(request.outcome):
             differences = (numbers[name] - numbers[other]).abs().dropna()
             rows = request.not_kept(name, numbers.index[is_empty].tolist())

@@ -111,4 +111,6 @@ def _merge_cases(study: Study, names: Sequence[Any]) -> None:
     for name in names:
         study.run(f"rows[{name!r}] = rows[{name!r}].astype(object).replace({merged!r})")
     changes = listed(f"{old!r} as {new!r}" for old, new in merged.items())
-    study.cautions.append(f"Spellings of one label were merged, reading {changes}.")
+    study.cautions.append(
+        f"Spellings in {listed(map(repr, names))} were merged, reading {changes}."
+    )

@@ -114,7 +114,7 @@ def _ask_whether_codes(request: Request, name: Any, values: list[int]) -> None:
         raise missing_or(
             request,
             f"The predictor {name!r} holds only {listed(values)}. Is that a quantity, with equal "
-            "steps, or are those codes?",
+            "steps, or are those codes, of which one may mean 'unknown'?",
             {str(code): [(name, code)] for code in values[2:] if len(values) == 3},
             {
                 "take them for categories": {"categories": [*request.categories, name]},

@@ -30,6 +30,7 @@ class Request:
     reading: dict[str, Any] | None  # None if the table wasn't read from a file
     labels: dict[Any, dict[Any, str]]  # by column, those that the file gives to codes
     coded: pd.DataFrame  # True where a cell held a code for missing
+    legend: dict[float, str]  # what any cell of the file says of a code, as in "99 = unknown"
     design: str
     seed: int
     n_resamples: int | None = None

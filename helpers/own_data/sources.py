@@ -10,19 +10,20 @@ import pandas as pd
 from helpers.own_data.questions import Question, as_arguments, counted, listed
 from helpers.own_data.reading.body import Body
 from helpers.own_data.reading.table import Reading, as_list
-from helpers.own_data.reading.vocabulary import MENTIONS_EXCLUSION
+from helpers.own_data.reading.vocabulary import LEGEND, MENTIONS_EXCLUSION
 
 ADDED_TO = {"missing", "replace", "only"}  # by the answers to questions
 
 
 @dataclass
 class Loaded:
-    """`Request` describes the first four."""
+    """`Request` describes the first five."""
 
     table: pd.DataFrame
     reading: dict[str, Any] | None = None
     labels: dict[Any, dict[Any, str]] = field(default_factory=dict)
     coded: pd.DataFrame = field(default_factory=pd.DataFrame)
+    legend: dict[float, str] = field(default_factory=dict)
     code: list[str] = field(default_factory=list)
     exclusions: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
@@ -64,6 +65,7 @@ def load(source: Any, reading: dict[str, Any]) -> Loaded:
         reading,
         dict(found.labels),
         _unique(found.coded),
+        _legend(found.body),
         [f"table = hp.read_table({', '.join(arguments)})"],
         exclusions,
         notices,
@@ -78,6 +80,11 @@ def _asides(body: Body) -> list[str]:
         if line > body.lines[0] or (line > 1 and re.search(r"\d", text))
         if not MENTIONS_EXCLUSION.search(text)
     ]
+
+
+def _legend(body: Body) -> dict[float, str]:
+    texts = "\n".join(body.file.spellings) if body.file else ""
+    return {float(code): meaning.strip() for code, meaning in LEGEND.findall(texts)}
 
 
 def _unique(table: pd.DataFrame) -> pd.DataFrame:

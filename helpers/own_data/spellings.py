@@ -59,7 +59,7 @@ def _usual_spellings(labels: list[str], has_gaps: bool) -> dict[str, str]:
             usual[text] = first
     few = firsts.values() if len(firsts) <= MOST_COMPARED else []
     for first, second in itertools.combinations(few, 2):
-        if _is_a_slip(first, second) or _is_initial(first, second) or _is_initial(second, first):
+        if _is_a_slip(first, second) or _abbreviates(first, second) or _abbreviates(second, first):
             usual.setdefault(second, usual.get(first, first))
     return {old: usual.get(new, new) for old, new in usual.items()}
 
@@ -79,9 +79,12 @@ def _meaning(parts: list[str], has_gaps: bool) -> tuple[str, ...]:
     return ("no",) if word in map(str, NO) else ()
 
 
-def _is_initial(letter: str, word: str) -> bool:
-    is_a_word = word.isalpha() and len(word) > 2 and not ROMAN.fullmatch(word.casefold())
-    return is_a_word and letter.casefold() == word[0].casefold()
+def _abbreviates(short: str, word: str) -> bool:
+    """As F does female, and Ctrl does Control."""
+    short, word = (" ".join(_parts(text)) for text in (short, word))
+    if len(short) > min(SHORTEST_WORD, len(word) - 2) or ROMAN.fullmatch(word):
+        return False
+    return (short + word).isalpha() and bool(re.match(".*".join(short), word))
 
 
 def _is_a_slip(first: str, second: str) -> bool:

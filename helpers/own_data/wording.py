@@ -72,14 +72,16 @@ def in_words(answer: Answer, beside: Answer | None = None) -> tuple[str, list[st
     """The estimate; then the interval and the p-value. Digits follow the narrower interval."""
     width = _width(answer)
     estimate = report.rounded(answer.estimate, min(width, _width(beside or answer)) / 100)
-    low, high = (_limit(end, width / 100) for end in (answer.low, answer.high))
+    low, high = (
+        _limit(end, width / 100, 1 if answer.low > 0 else 0) for end in (answer.low, answer.high)
+    )
     details = [f"95% CI {low} to {high}"]
     return estimate, details if answer.p is None else [*details, p_value(answer.p)]
 
 
-def _limit(end: float, precision: float) -> str:
-    """It keeps the digit that shows on which side of 0 or 1 it lies."""
-    nearness = min(abs(end), abs(end - 1))
+def _limit(end: float, precision: float, null: float) -> str:
+    """It keeps the digit that shows on which side of 0 it lies, or of 1 if it may be a ratio."""
+    nearness = min(abs(end), abs(end - null))
     if precision / 1000 < nearness < precision:
         precision = nearness
     return report.rounded(end, precision).replace("inf", "infinity")

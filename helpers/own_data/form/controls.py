@@ -83,7 +83,7 @@ def choices(labels: Iterable[Any], blank: str = "") -> dict[str, Any]:
 
 
 class Ticks(Control):
-    """Several of the columns."""
+    """Several of the columns, or of the groups."""
 
     def __init__(self, label: str) -> None:
         tip = "Hold Ctrl, or ⌘ on a Mac, to choose several"
@@ -96,7 +96,7 @@ class Ticks(Control):
     def set(self, value: Any) -> None:
         self.widget.value = tuple(value or ())
 
-    def offer(self, names: Sequence[str]) -> None:
+    def offer(self, names: Sequence[Any]) -> None:
         if self.widget.options != tuple(names):
             self.widget.options = tuple(names)
 
@@ -208,7 +208,7 @@ def reading_controls() -> dict[str, Control]:
 
 
 def role_controls() -> dict[str, Control]:
-    """By the names of `analyse`'s arguments, except that `levels` takes two menus."""
+    """By the names of `analyse`'s arguments, except that two `levels` take a menu each."""
     kinds = {"": None, "a measurement": "measurement", "a score": "score", "yes or no": "yes/no"}
     return {
         "outcome": Menu("Outcome"),
@@ -220,6 +220,7 @@ def role_controls() -> dict[str, Control]:
         "pair": Menu("Pairs are named in"),
         "first_level": Menu("Compare"),
         "second_level": Menu("with the reference"),
+        "levels": Ticks("Only these groups"),
         "predictors": Ticks("Predictors"),
         "categories": Ticks("Coded categories"),
         "reference": Menu("Reference group"),

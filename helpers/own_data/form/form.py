@@ -115,6 +115,7 @@ class Form(widgets.VBox):  # type: ignore[misc]
             groups = ["yes", "no"] if isinstance(groups[0], str) else [1.0, 0.0]
         for role in ("first_level", "second_level"):
             self.roles[role].offer(choices(groups))
+        self.roles["levels"].offer(groups)
         default = "none: compare every pair"
         if self.design.value == "regression":
             default = "the first in the alphabet"
@@ -145,7 +146,7 @@ class Form(widgets.VBox):  # type: ignore[misc]
         layout: Layout = self.arrangement.value
         shown = set(layout.roles)
         if "levels" in shown and self.design.value != "several groups":
-            shown = (shown | {"first_level", "second_level"}) - {"reference"}
+            shown = (shown | {"first_level", "second_level"}) - {"reference", "levels"}
         if self.roles["kind"].value != "yes/no":
             shown.discard("event")
         return shown & self.roles.keys()

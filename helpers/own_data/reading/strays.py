@@ -62,7 +62,8 @@ class Strays:
     def may_be_cases(self) -> Mask:
         """A case with an odd id, or under "Excluded", is in doubt too, but is no summary."""
         labels = [p.is_summary | (p.is_misfit & p.may_be_summary) for p in self.patterns]
-        is_text = np.any([self.is_lone_text, *labels], axis=0)
+        has_number = np.any([~np.isnan(p.column.numbers) for p in self.patterns], axis=0)
+        is_text = np.any([self.is_lone_text, self.rows < has_number.argmax(), *labels], axis=0)
         found = np.ones(len(self.rows), bool)
         for row, doubt in self.doubts().items():
             is_odd_case = doubt.reason in (MISFIT, EXCLUDED_CASE) and not is_text[row]

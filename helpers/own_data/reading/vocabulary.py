@@ -55,9 +55,10 @@ EXCLUDED = re.compile(
 )
 INCLUDED = re.compile(
     r"\b(filter|inclu[dsií]|eligib|evaluable|per.?protocol|consent|einschluss|eingeschlossen"
-    r"|ge[iï]nclu|inklu[ds]|dahil|włącz|включ|纳入)",
+    r"|ge[iï]nclu|inklu[ds]|dahil|włącz|включ|纳入)| complete$",
     re.IGNORECASE,
 )
+LEGEND = re.compile(r"(?<![\w.])(-?\d+(?:\.\d+)?) ?= ?([^\d,;()\n]+)")  # 99 = unknown
 YES_OR_NO = frozenset(
     WORD.findall("""
     yes no ja nein nee nei nej oui non si sí sì sim não tak nie ano ne igen nem kyllä ei evet

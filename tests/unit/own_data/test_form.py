@@ -213,6 +213,14 @@ def test_words_and_codes_among_numbers_are_asked_about(form):
     assert "4 observations, after excluding 2 rows" in form.analysis.paragraph
 
 
+def test_some_of_several_groups(form):
+    upload(
+        form, "wells.csv", "arm,y\n" + "".join(f"{'abcq'[i % 4]},{i * 5 % 13}\n" for i in range(20))
+    )
+    choose(form, "several groups", outcome="y", group="arm", levels=[*"abc"], **PLAIN)
+    assert "5 rows in other groups" in text(form.confirmation)
+
+
 def test_typed_corrections_and_answered_ones_add_up(form):
     arms = ["Drug", "Placebo"] * 5 + ["Plcebo", "D1"]
     upload(

@@ -24,6 +24,7 @@ SAME = "read them as the same"
         ("Leeds", "Leds"),
         ("York", "Yrok"),
         ("Bath", "B"),
+        ("Göteborg", "Gbg"),
     ],
 )
 def test_once_answered_it_is_the_tidy_file(tidy, answered, usual, other):

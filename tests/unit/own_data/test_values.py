@@ -102,7 +102,7 @@ def test_a_category_whose_code_stands_apart(tidy, tmp_path):
 @pytest.mark.parametrize("n_small", [8, 15, 45])
 def test_many_values_in_another_unit(tidy, answered, n_small):
     mixed = tidy.assign(sbp=tidy.sbp.where(tidy.index >= n_small, (tidy.sbp / 100).round(3)))
-    found = answered(mixed, "multiply the smaller by 100", **BY_ARM)
+    found = answered(mixed, "multiply the smaller by 100, if that is exact", **BY_ARM)
     assert_same(found, answered(tidy, **BY_ARM))
     assert "from 60 " in answered(mixed, "take the numbers as they are", **BY_ARM).paragraph
 
@@ -110,3 +110,12 @@ def test_many_values_in_another_unit(tidy, answered, n_small):
 def test_a_large_effect_is_no_other_unit(tidy, answered):
     tidy.loc[tidy.arm == "drug", "sbp"] /= 20
     assert answered(tidy, **BY_ARM).pvalue < 0.001
+
+
+@pytest.mark.parametrize("is_in_header", [False, True])
+def test_a_code_among_real_values_that_the_file_explains(tidy, answered, is_in_header):
+    tidy["sbp"] = np.arange(60) + 70
+    tidy.loc[0, "key (99=unknown)" if is_in_header else "key"] = (
+        None if is_in_header else "99=unknown"
+    )
+    assert "from 59 obs" in answered(tidy, "count 99 as missing", **BY_ARM).paragraph
