@@ -39,6 +39,9 @@ def groups_in_columns(study: Study) -> Estimation:
     request = study.request
     select(study, outcomes=request.columns)
     levels = _ordered(study, list(request.columns), request.design == "two groups", "`columns`")
+    if others := [name for name in request.columns if name not in levels]:
+        n_values = int(study["rows"][others].count().sum())
+        study.exclusions.append(f"{counted(n_values, 'value')} in {listed(others)}")
     # The empty cells below a shorter group's last value aren't missing patients.
     gaps = {}
     for name in levels:
@@ -74,9 +77,12 @@ def _ordered(study: Study, found: list[Any], exactly_two: bool, source: str) -> 
         )
     if exactly_two and len(levels) > 2:
         can_compare_all = request.design == "two groups" and len(levels) <= MOST_GROUPS
+        remedy = "If two labels mean the same, say so under `replace`."
+        if request.columns:
+            remedy = "If some are replicates, add a column with each group's mean of them."
         raise Question(
             f"{source} holds the groups {listed(map(repr, found))}. Choose two of them, as "
-            "`levels`. If two labels mean the same, say so under `replace`.",
+            f"`levels`. {remedy}",
             {"compare them all": {"design": "several groups"}} if can_compare_all else {},
         )
     if len(levels) > MOST_GROUPS:

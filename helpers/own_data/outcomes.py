@@ -12,7 +12,7 @@ from helpers.own_data.questions import Question, counted, listed, with_rows
 from helpers.own_data.reading.values import is_name, is_numeric
 from helpers.own_data.reading.vocabulary import UNKNOWN, YES_OR_NO
 from helpers.own_data.request import Study
-from helpers.own_data.units import ask_about_two_scales
+from helpers.own_data.units import ask_about_notation, ask_about_two_scales
 from helpers.own_data.wording import label
 
 KINDS = ("measurement", "score", "yes/no")
@@ -62,8 +62,8 @@ def settle_numbers(study: Study, name: Any) -> None:
         study.run(f"{column} = {column}.astype('float32').astype(str).astype(float)")
     elif values.dtype.kind not in "iuf":
         study.run(f"{column} = {column}.astype(float)")
-    ask_about_codes(study.request, study["rows"][name])
-    ask_about_two_scales(study.request, study["rows"][name])
+    for ask in (ask_about_codes, ask_about_two_scales, ask_about_notation):
+        ask(study.request, study["rows"][name])
 
 
 def find_label(wanted: Any, labels: Sequence[Any], role: str) -> Any:

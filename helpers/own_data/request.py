@@ -63,12 +63,13 @@ class Request:
 
     @cached_property
     def analysed(self) -> pd.DataFrame:
-        """The rows that have a part in the analysis, with all their columns."""
+        """The rows that have a part in the analysis, with every text in its first spelling."""
         table = self.table.loc[:, ~self.table.columns.duplicated()]
         if not self.empty_means_no:
             table = table.dropna(subset=self.chosen, how="all" if self.columns else "any")
         if self.levels and self.group is not None:
             table = table[table[self.group].isin(self.levels)]
+        table = table.apply(_in_first_spelling) if len(table) else table
         return table if self.pair is None else table.drop_duplicates(self.pair)
 
     def not_kept(self, name: Any, values: list[Any]) -> list[Any]:
@@ -101,6 +102,13 @@ class Request:
             return None
         skipped = compact([*as_list(self.reading.get("skip_rows", ())), *rows])
         return self.reading | {"skip_rows": skipped}
+
+
+def _in_first_spelling(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """H 353 and h353 are one id."""
+    if pd.api.types.infer_dtype(column) != "string":
+        return column
+    return column.groupby(column.str.casefold().str.replace(" ", "")).transform("first")
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,8 @@ def pairs_in_rows(study: Study) -> Estimation:
     if len(twice):
         raise ValueError(
             f"A pair has one row for each {request.group}, but rows {listed(twice.index)} repeat "
-            f"the same {request.pair} and {request.group}. Correct them, or average the repeats."
+            f"the same {request.pair} and {request.group}. Correct or average them, or leave "
+            "one out, under `skip_rows`."
         )
     _ask_about_lone_rows(study)
     shape = f"index={request.pair!r}, columns={request.group!r}, values={request.outcome!r}"

@@ -50,8 +50,8 @@ def load(source: Any, reading: dict[str, Any]) -> Loaded:
         notices.append(f"You left out {rows}, besides any summaries. Say why in your paper.")
     reading |= {name: as_list(reading[name]) for name in reading.keys() & ADDED_TO}
     if found.n_others:
-        wanted = listed(f"{name} = {value}" for name, value in reading["only"])
-        exclusions.append(f"{counted(found.n_others, 'row')} other than those with {wanted}")
+        others = " or ".join(f"{name} was not {value}" for name, value in reading["only"])
+        exclusions.append(f"{counted(found.n_others, 'row')} whose {others}")
     if corrections := reading.get("replace"):
         changes = (f"{old} as {new} in {name}" for name, old, new in corrections)
         notices.append(f"Your corrections read {listed(changes)}.")

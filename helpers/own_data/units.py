@@ -1,4 +1,4 @@
-"""Noticing numbers in two units, such as metres among centimetres."""
+"""Noticing numbers in two units, such as metres among centimetres, or weeks and days."""
 
 from typing import Any
 
@@ -12,6 +12,11 @@ from helpers.own_data.wording import label
 
 FEWEST_VALUES = 12  # distinct ones; fewer may fall into two sets by chance
 SMALLEST_STEP = 2.5  # the ratio across the gap
+NOTATIONS = [
+    (10, 7, "34.5 means 34 weeks and 5 days"),
+    (100, 60, "1.45 means 1 hour and 45 minutes"),
+]
+BY_CHANCE = 1e-3
 AS_THEY_ARE = "take the numbers as they are"
 
 
@@ -43,6 +48,21 @@ def ask_about_two_scales(request: Request, column: "pd.Series[Any]") -> None:
         "holds 0.55.",
         choices | {AS_THEY_ARE: request.keeping(column.name, edges[:1])},
     )
+
+
+def ask_about_notation(request: Request, column: "pd.Series[Any]") -> None:
+    """Decimals that stop short of .7 may be days, and those that stop short of .60 minutes."""
+    values = np.unique(column.dropna().to_numpy(float))
+    for scale, base, example in NOTATIONS:
+        parts = (np.abs(values) * scale).round(6) % scale
+        is_too_regular = (base / scale) ** len(values) < BY_CHANCE and np.ptp(values) > 1
+        is_like_it = len(np.unique(parts)) > 5 and not (parts % 1).any() and parts.max() < base
+        if is_too_regular and is_like_it and request.not_kept(column.name, [float(values[0])]):
+            raise Question(
+                f"No value of {column.name!r} has decimals of .{base} or more. If {example}, "
+                "add a column with the true decimals.",
+                {AS_THEY_ARE: request.keeping(column.name, [float(values[0])])},
+            )
 
 
 def ask_about_named_units(request: Request, column: "pd.Series[Any]", units: list[Any]) -> None:

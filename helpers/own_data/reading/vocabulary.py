@@ -50,7 +50,7 @@ MENTIONS_EXCLUSION = re.compile(rf"\b({_EXCLUSION})", re.IGNORECASE)
 # A remark must start so, since "embolism excluded" is a finding.
 EXCLUDED = re.compile(
     rf"\W*(to (be )?|consent |patient |survey )?({_EXCLUSION}|example|dummy|preview"
-    r"|test( rec| pat| ent|\d+$))",
+    r"|incomplete$|test( rec| pat| ent|\d+$))",
     re.IGNORECASE,
 )
 INCLUDED = re.compile(

@@ -256,7 +256,7 @@ def test_one_visit_can_be_chosen_and_pooling_is_stated(tidy, answered):
     visits["arm"] = tidy.arm[visits.id].array
     found = answered(visits, "use only visit = week 12", **BY_ARM)
     assert_same(found, answered(visits[1::2], **BY_ARM))
-    assert "30 rows other than those with visit = week 12" in found.paragraph
+    assert "30 rows whose visit was not week 12" in found.paragraph
     pooled = answered(visits, cluster="id", **BY_ARM)
     assert "every visit (baseline and week 12) were pooled" in pooled.paragraph
 
@@ -295,3 +295,15 @@ def test_only_some_rows_are_read(read):
     assert read(text, only=[("visit", 2)]).y.tolist() == [6, 9]
     with pytest.raises(ValueError, match="none has 3 in 'visit'"):
         read(text, only=[("visit", 3)])
+
+
+def test_copies_whose_ids_differ_in_case(tidy, answered):
+    tidy["id"] = [f"H{n * 7919}" for n in tidy.id]
+    twice = pd.concat([tidy, tidy[4:6].assign(id=tidy.id.str.lower())])
+    assert_same(answered(twice, "leave out the copies", **BY_ARM), answered(tidy, **BY_ARM))
+
+
+def test_columns_that_are_chosen_and_not_compared_are_counted(tidy, answered):
+    wide = pd.DataFrame(tidy.sbp.to_numpy().reshape(20, 3), columns=[*"abc"])
+    found = answered(wide, design="two groups", columns=[*"abc"], levels=[*"ab"])
+    assert "after excluding 20 values in c." in found.paragraph

@@ -119,3 +119,12 @@ def test_a_code_among_real_values_that_the_file_explains(tidy, answered, is_in_h
         None if is_in_header else "99=unknown"
     )
     assert "from 59 obs" in answered(tidy, "count 99 as missing", **BY_ARM).paragraph
+
+
+@pytest.mark.parametrize(("step", "n_steps", "hint"), [(0.1, 7, "weeks"), (0.01, 60, "minutes")])
+def test_decimals_that_are_days_or_minutes(tidy, answered, step, n_steps, hint):
+    rng = np.random.default_rng(0)
+    tidy["sbp"] = (rng.integers(30, 41, 60) + step * rng.integers(n_steps, size=60)).round(2)
+    with pytest.raises(Question, match=hint):
+        answered(tidy, **BY_ARM)
+    assert "from 60 " in answered(tidy, "take the numbers as they are", **BY_ARM).paragraph
