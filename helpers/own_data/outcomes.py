@@ -251,14 +251,18 @@ def _too_many_values(
     study: Study, names: Sequence[Any], values: list[Any], others: dict[str, dict[str, Any]]
 ) -> Question:
     request = study.request
-    could_go = [value for value in values if value != request.event] if len(values) == 3 else []
-    words = [value for value in could_go if str(value).casefold() not in (*YES, *NO, *YES_OR_NO)]
-    could_go = words if len(words) == 1 else could_go
+    spare = [value for value in values if casefolded(value) not in (*YES, *NO, *YES_OR_NO)]
+    could_go = [[value] for value in values if value != request.event] if len(values) == 3 else []
+    if len(values) - len(spare) == 2 and all(isinstance(value, str) for value in spare):
+        could_go = [spare]
     holding = {
-        _quoted([value]): [
-            (name, value) for name in names if value in distinct(study["rows"][name])
+        _quoted(codes): [
+            (name, code)
+            for name in names
+            for code in distinct(study["rows"][name])
+            if code in codes
         ]
-        for value in could_go
+        for codes in could_go
     }
     problem = (
         f"{listed(map(repr, names))} holds {_quoted(values)}, and a yes/no outcome has just two "

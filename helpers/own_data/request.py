@@ -108,7 +108,11 @@ def _in_first_spelling(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """H 353 and h353 are one id."""
     if pd.api.types.infer_dtype(column) != "string":
         return column
-    return column.groupby(column.str.casefold().str.replace(" ", "")).transform("first")
+    texts = pd.Series(column.dropna().unique())
+    plain = texts.str.lower().str.replace(" ", "")
+    if plain.is_unique:
+        return column
+    return column.map(dict(zip(texts, texts.groupby(plain).transform("first"), strict=True)))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import pandas as pd
 from helpers.own_data.questions import Question, as_arguments, counted, listed
 from helpers.own_data.reading.body import Body
 from helpers.own_data.reading.table import Reading, as_list
-from helpers.own_data.reading.vocabulary import LEGEND, MENTIONS_EXCLUSION
+from helpers.own_data.reading.vocabulary import LEGEND, MENTIONS_EXCLUSION, WORD
 
 ADDED_TO = {"missing", "replace", "only"}  # by the answers to questions
 
@@ -78,7 +78,7 @@ def _asides(body: Body) -> list[str]:
         text
         for line, text in body.asides.items()
         if line > body.lines[0] or (line > 1 and re.search(r"\d", text))
-        if not MENTIONS_EXCLUSION.search(text)
+        if WORD.search(text) and not MENTIONS_EXCLUSION.search(text)
     ]
 
 

@@ -80,8 +80,10 @@ def _meaning(parts: list[str], has_gaps: bool) -> tuple[str, ...]:
 
 
 def _abbreviates(short: str, word: str) -> bool:
-    """As F does female, and Ctrl does Control."""
+    """As F does female, Ctrl does Control, and A does Ward A."""
     short, word = (" ".join(_parts(text)) for text in (short, word))
+    if len(short) < 3 and re.fullmatch(rf"[^\W\d_]+ {re.escape(short)}", word):
+        return True
     if len(short) > min(SHORTEST_WORD, len(word) - 2) or ROMAN.fullmatch(word):
         return False
     return (short + word).isalpha() and bool(re.match(".*".join(short), word))

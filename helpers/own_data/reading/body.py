@@ -13,6 +13,7 @@ from helpers.own_data.reading.cells import Cells, Mask
 from helpers.own_data.reading.filling import heads, without_dittos
 from helpers.own_data.reading.layout import Header, Layout, complete_header, find_layout
 from helpers.own_data.reading.missing import empty_usual_codes
+from helpers.own_data.reading.repeats import without_repeats
 from helpers.own_data.reading.strays import Doubt, Strays
 from helpers.own_data.reading.values import Column, parse
 
@@ -125,7 +126,10 @@ def find_body(file: Cells, options: Options) -> Body:
         raise ValueError("The file is empty. Check that it was saved with its data.")
     cells = complete_header(cells, options.row_names)
     layout = find_layout(cells, options.header, options.keep_rows, options.blocks)
-    below = _below_header(file, cells, layout, options.keep_rows)
+    header = cells.only(np.isin(cells.lines, layout.header))
+    below = file.only(file.lines >= layout.start)
+    unread = below.lines[options.n_rows or len(below.lines) :].tolist()
+    below = without_repeats(below, header, options.keep_rows, options.skip_rows + unread)
     is_wanted = ~np.isin(below.lines, options.skip_rows)
     if not is_wanted.any():
         raise ValueError("The file has a header but no rows of data beneath it.")
@@ -153,18 +157,6 @@ def find_body(file: Cells, options: Options) -> Body:
     for name in ("skip_rows", "keep_rows"):
         body.unmatched[name] = [row for row in getattr(options, name) if row > file.lines[-1]]
     return body
-
-
-def _below_header(file: Cells, cells: Cells, layout: Layout, kept: list[int]) -> Cells:
-    """Without the header, where that is repeated further down."""
-    is_data = file.lines >= layout.start
-    for line in layout.header:
-        keys = cells.keys[cells.lines.searchsorted(line)]
-        first = (keys > 0).argmax()
-        for place in np.flatnonzero(file.keys[:, first] == keys[first]) if keys.any() else []:
-            again = file.lines[place]
-            is_data[place] &= file.row(again) != cells.row(line) or again in kept
-    return file.only(is_data)
 
 
 def _may_be_cases(file: Cells, below: Cells, layout: Layout, options: Options) -> Mask:

@@ -151,7 +151,7 @@ class _Top:
         return is_first or not any(self._recurs(line, i) for i in labels)
 
     def _starts_another_table(self, line: int, first: int) -> bool:
-        if line in self.settled or self.rows[line] == self.rows[first]:
+        if line in self.settled or sorted(self.rows[line]) == sorted(self.rows[first]):
             return False
         follows_data = any(map(is_number, self.rows.get(line - 1, [])))
         leads_data = any(map(is_number, self.rows.get(line + 1, [])))
@@ -223,7 +223,7 @@ class _Top:
             {
                 "read the lower table": {"skip_rows": compact(range(1, second))},
                 "read the upper table": {"skip_rows": lower},
-                "read them as one": {"keep_rows": [second]},
+                "read them as one, column under column": {"skip_rows": [second]},
             },
         )
 

@@ -63,7 +63,9 @@ class Strays:
         """A case with an odd id, or under "Excluded", is in doubt too, but is no summary."""
         labels = [p.is_summary | (p.is_misfit & p.may_be_summary) for p in self.patterns]
         has_number = np.any([~np.isnan(p.column.numbers) for p in self.patterns], axis=0)
-        is_text = np.any([self.is_lone_text, self.rows < has_number.argmax(), *labels], axis=0)
+        n_misfits = np.sum([p.is_misfit for p in self.patterns], axis=0)
+        is_header = ~has_number & ((n_misfits > 1) | (self.rows < has_number.argmax()))
+        is_text = np.any([self.is_lone_text, is_header, *labels], axis=0)
         found = np.ones(len(self.rows), bool)
         for row, doubt in self.doubts().items():
             is_odd_case = doubt.reason in (MISFIT, EXCLUDED_CASE) and not is_text[row]

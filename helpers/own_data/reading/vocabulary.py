@@ -37,7 +37,8 @@ UNKNOWN = re.compile(
     r"|inconnue?|manquante?|non? (renseigné|connu|sabe|consta|noto|disponibile).*|nsp|ns/nc|s/d"
     r"|desconocid[oa]|perdido|sin datos?|desconhecido|ignorado|não (sabe|informado)|sconosciuto"
     r"|nicht (erhoben|bekannt|an|erfasst|dok).*|niet (ingevuld|bekend|gemeten|van toe).*"
-    r"|brak( danych)?|nieznany|okänd|ukjent|ukendt|bilinmiyor|неизвестно|нет данных|不明|不详|未知",
+    r"|b\.d\.?|brak( danych)?|nieznany|okänd|ukjent|ukendt|bilinmiyor"
+    r"|неизвестно|нет данных|不明|不详|未知",
     re.IGNORECASE,
 )
 _EXCLUSION = (

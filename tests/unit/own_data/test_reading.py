@@ -270,3 +270,30 @@ def test_a_huge_file_is_refused_unread(tmp_path):
 def test_the_course_data_read_the_same_from_anywhere(path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     pd.testing.assert_frame_equal(hp.read_table(path), hp.load_data(path.stem))
+
+
+@pytest.mark.parametrize("skipped", [[], [6]])
+def test_a_second_table_is_matched_by_its_names(read, skipped):
+    text = "id,pre,post\n1,9,4\n2,8,5\n3,7,3\n\nid,post,pre\n4,2,6\n5,1,9\n"
+    assert read(text, skip_rows=skipped).pre.tolist() == [9, 8, 7, 6, 9]
+
+
+def test_a_second_table_with_other_columns_is_not_joined_by_position(read):
+    text = "id,pre,post\n1,9,4\n2,8,5\n3,7,3\n\nid,post,age\n4,2,60\n5,1,90\n"
+    with pytest.raises(ValueError, match="same columns, in the same order"):
+        read(text, skip_rows=[6])
+    assert len(read(text, skip_rows=[6, 7, 8])) == len(read(text, header=1, n_rows=3)) == 3
+
+
+def test_a_second_header_is_no_case(tmp_path):
+    path = tmp_path / "two.csv"
+    path.write_text("id,pre,post\n1,9,4\n2,8,5\n3,7,3\n\nNr,vor,nach\n4,6,2\n5,9,1\n")
+    with pytest.raises(ValueError, match="two tables") as asked:
+        hp.read_table(path)
+    reading = asked.value.choices["read them as one, column under column"]
+    found = hp.analyse(path, "pairs", outcome="pre", second="post", reading=reading)
+    assert "from 5 pairs." in found.paragraph
+
+
+def test_a_small_table_at_the_side_may_repeat_the_names(read):
+    assert len(read("id,arm,y,,,\n1,a,4,,,\n2,b,6,,arm,y\n3,a,5,,,\n4,b,9,,,\n", header=1)) == 4

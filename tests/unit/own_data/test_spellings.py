@@ -24,6 +24,7 @@ SAME = "read them as the same"
         ("Leeds", "Leds"),
         ("York", "Yrok"),
         ("Bath", "B"),
+        ("Ward A", "A"),
         ("Göteborg", "Gbg"),
     ],
 )
