@@ -188,6 +188,8 @@ def _check_columns(request: Request) -> None:
             ]  # if it was used twice
             close += difflib.get_close_matches(str(name), list(map(str, names)), 1)
             hint = f" Did you mean {close[0]!a}?" if close else ""
+            if not close and not str(names).isascii():
+                hint = " If their letters are wrong, name the file's `encoding`."
             raise ValueError(f"{name!r} must name one of the columns {names}.{hint}")
         if request.table[name].isna().all():
             raise ValueError(

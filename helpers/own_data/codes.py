@@ -132,11 +132,14 @@ def _far_out(column: "pd.Series[Any]") -> list[float]:
         bottom = max(bottom, (middle + shift) / factor - shift)
     rest = values[(values >= bottom) & (values <= top)]
     far = []
-    for side in (values[values < bottom], values[values > top]):
-        gaps = np.maximum(side - rest.max(), rest.min() - side)
-        share = np.where(side == 0, 1 / 3, 2 / 3)  # a zero is the likeliest stand-in for a blank
-        if 0 < len(side) <= len(values) / 10 and (gaps > share * np.ptp(rest)).all():
-            far += side.tolist()
+    for sign in (-1, 1):
+        inside = sign * rest
+        outside = np.sort(sign * values[sign * values > inside.max()])
+        nearer = np.append(inside.max(), outside[:-1])[: len(outside)]
+        share = np.where(outside == 0, 1 / 3, 2 / 3)  # a zero is the likeliest stand-in for a blank
+        is_beyond = np.logical_or.accumulate(outside - nearer > share * (nearer - inside.min()))
+        if is_beyond.sum() <= len(values) / 10:
+            far += (sign * outside[is_beyond]).tolist()
     return far
 
 

@@ -27,10 +27,12 @@ def ask_about_other_columns(study: Study) -> None:
         values = request.not_kept(name, counts.index[counts > 0].dropna().tolist())
         unusual = _unusual(counts, values)
         marks = _marks_of_exclusion(column, values)
-        if marks or any(_is_a_remark(text) and counts[text] <= 2 for text in unusual):
+        are_few = 0 < column.isin(unusual).sum() <= _few(column)
+        are_remarks = any(len(str(text).split()) > 2 and counts[text] <= 2 for text in unusual)
+        if marks or are_remarks or (are_few and column.count() <= _few(column)):
             raise _about_remarks(request, column, marks, unusual)
         ask_about_named_units(request, column, values)
-        if unusual and counts.loc[unusual].sum() <= _few(column):
+        if are_few:
             study.cautions.append(
                 f"Column {name!r} sets a few rows apart, and they are analysed with the rest: "
                 f"{with_rows(column[column.isin(unusual)])}."
@@ -50,10 +52,6 @@ def _unusual(counts: "pd.Series[int]", values: list[Any]) -> list[Any]:
         return [value for value in values if casefolded(value) in NO]
     words = [value for value in values if isinstance(value, str) and value != usual]
     return [x for x in words if casefolded(x) not in (*YES, *NO) and not LEGEND.match(x)]
-
-
-def _is_a_remark(text: Any) -> bool:
-    return len(str(text).split()) > 2
 
 
 def _marks_of_exclusion(column: "pd.Series[Any]", values: list[Any]) -> list[Any]:

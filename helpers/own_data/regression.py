@@ -110,7 +110,7 @@ def _check_variation(study: Study, inputs: list[Any], quantities: list[Any]) -> 
 
 
 def _ask_whether_codes(request: Request, name: Any, values: list[int]) -> None:
-    if request.not_kept(name, values):
+    if request.not_kept(name, values[-1:]):
         raise missing_or(
             request,
             f"The predictor {name!r} holds only {listed(values)}. Is that a quantity, with equal "
@@ -118,7 +118,7 @@ def _ask_whether_codes(request: Request, name: Any, values: list[int]) -> None:
             {str(code): [(name, code)] for code in values[2:] if len(values) == 3},
             {
                 "take them for categories": {"categories": [*request.categories, name]},
-                "take it for a quantity": request.keeping(name, values),
+                "take it for a quantity": request.keeping(name, values[-1:]),
             },
         )
 

@@ -48,7 +48,7 @@ def load(source: Any, reading: dict[str, Any]) -> Loaded:
         rows = counted(found.body.n_excluded, "row")
         exclusions.append(f"{rows} of the file")
         notices.append(f"You left out {rows}, besides any summaries. Say why in your paper.")
-    reading |= {name: as_list(reading[name]) for name in reading.keys() & ADDED_TO}
+    reading = reading | {name: as_list(reading[name]) for name in reading.keys() & ADDED_TO}
     if found.n_others:
         others = " or ".join(f"{name} was not {value}" for name, value in reading["only"])
         exclusions.append(f"{counted(found.n_others, 'row')} whose {others}")

@@ -38,9 +38,8 @@ def ask_about_two_scales(request: Request, column: "pd.Series[Any]") -> None:
     factor = 10 ** round(np.log10(np.median(large) / np.median(small)))
     if request.reading is not None and large[0] <= factor * np.median(small) <= large[-1]:
         entries = [(column.name, x, float(label(x * factor))) for x in small.tolist()]
-        choices[f"multiply the smaller by {factor:,}, if that is exact"] = request.correcting(
-            entries
-        )
+        does = f"multiply the smaller by {factor:,}, if that is exact"
+        choices[does] = request.correcting(entries)
     raise Question(
         f"Column {column.name!r} runs from {label(small[0])} to {label(small[-1])} in "
         f"{counted(int(is_small.sum()), 'row')}, and from {label(large[0])} to {label(large[-1])} "

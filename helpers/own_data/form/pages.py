@@ -23,6 +23,8 @@ def preview(name: str, reading: Reading) -> str:
     size = f"{counted(len(table), 'row')} and {counted(table.shape[1], 'column')}"
     overview = pd.DataFrame({"holds": {name: _contents(table[name]) for name in table}})
     heading = f"<b>{size} were read from {html.escape(name)}.</b>"
+    if reading.body.file and reading.body.file.delimiter and not "".join(table.columns).isascii():
+        heading += " If letters are wrong, set “Encoding”, under “More reading settings”."
     return heading + _table(overview.assign(missing=table.isna().sum()))
 
 
@@ -38,7 +40,7 @@ def confirmation(study: Study) -> str:
             n_events = int(study.groups[name].sum())
             rows[name]["holds"] = f"{n_events:,} with the event ({event})"
     cases = wording.cases(study)
-    left_out = listed(study.exclusions) or "nothing"
+    left_out = listed(study.exclusions) or "no case"
     return (
         f"<b>To be analysed: {html.escape(cases)}.</b>{_table(pd.DataFrame(rows).T)}"
         f"<b>Left out:</b> {html.escape(left_out)}. {html.escape(' '.join(study.methods))}"

@@ -172,9 +172,9 @@ class _Top:
         ):
             upper = titles[-1]
             raise Question(
-                f"The header could be {self.cells.quote(upper)} or {self.cells.quote(last)}.",
+                f"The header could be {' or '.join(map(self.cells.quote, [*titles, last]))}.",
                 {
-                    "join the two, as for a row of units": {"header": [upper, last]},
+                    f"join {upper} and {last}, as for a row of units": {"header": [upper, last]},
                 }
                 | {
                     f"take the names from {self.cells.unit} {line}": {"header": line}

@@ -96,7 +96,7 @@ def test_any_row_can_be_ticked_out_and_in(form):
     assert (len(form.file.table), states(form)[5]) == (23, "out")
     form.file.grid.receive({"line": 5, "use": True})
     choose(form, "two groups", outcome="SBP", group="Group", **PLAIN)
-    assert "Left out:</b> nothing" in text(form.confirmation)
+    assert "Left out:</b> no case" in text(form.confirmation)
     click(form.confirmation, "Analyse")
     assert form.analysis.result.estimate == pytest.approx(23.9, abs=0.05)
 

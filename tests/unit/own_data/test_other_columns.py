@@ -87,3 +87,9 @@ def test_a_legend_does_not_offer_its_own_row(tidy, answered):
     with pytest.raises(Question, match="colours aren't seen") as asked:
         answered(tidy, **BY_ARM)
     assert [*asked.value.choices] == ["go on with the rows that are left"]
+
+
+def test_a_few_words_in_an_empty_column(tidy, answered):
+    tidy.loc[[3, 8], "obs"] = ["hémolysé", "doublon"]
+    found = answered(tidy, "leave out the marked rows", **BY_ARM)
+    assert_same(found, answered(tidy.drop([3, 8]), **BY_ARM))

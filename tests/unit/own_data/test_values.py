@@ -128,3 +128,10 @@ def test_decimals_that_are_days_or_minutes(tidy, answered, step, n_steps, hint):
     with pytest.raises(Question, match=hint):
         answered(tidy, **BY_ARM)
     assert "from 60 " in answered(tidy, "take the numbers as they are", **BY_ARM).paragraph
+
+
+@pytest.mark.parametrize("slips", [[-45519, -45515], [-204, -200]])
+def test_slips_beyond_values_that_are_merely_low(tidy, answered, slips):
+    tidy["sbp"] = [*slips, 1, *np.resize([6, 7, 7, 8, 7, 6, 9, 5, 11], 57)]
+    found = answered(tidy, f"count {slips[0]} and {slips[1]} as missing", **BY_ARM)
+    assert_same(found, answered(tidy[2:], **BY_ARM))
