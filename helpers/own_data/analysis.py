@@ -183,9 +183,7 @@ def _check_columns(request: Request) -> None:
     names = list(request.table.columns)
     for name in request.chosen:
         if names.count(name) != 1:
-            close = [
-                each for each in map(str, names) if each == f"{name} 1"
-            ]  # if it was used twice
+            close = [each for each in map(str, names) if each.startswith(f"{name} ")]
             close += difflib.get_close_matches(str(name), list(map(str, names)), 1)
             hint = f" Did you mean {close[0]!a}?" if close else ""
             if not close and not str(names).isascii():

@@ -24,8 +24,7 @@ def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
     explained = {
         code: meaning
         for code, meaning in request.legend.items()
-        if code in counts.index
-        and (UNKNOWN.fullmatch(meaning) or USUAL_CODE.fullmatch(label(code)))
+        if code in counts.index and (UNKNOWN.fullmatch(meaning) or _is_off_scale(code, counts))
     }
     doubtful = {*_doubtful(counts, labels), *_far_out(column), *explained}
     codes = request.not_kept(name, sorted(doubtful))
@@ -93,6 +92,13 @@ def missing_or(
         for name, entries in codes.items()
     }
     return Question(problem, choices | (others or {}))
+
+
+def _is_off_scale(code: float, counts: "pd.Series[int]") -> bool:
+    """A legend may only describe a scale, as in "10 = worst", and a code is no step of one."""
+    rest = counts.index.drop([code]).to_numpy(float)
+    is_apart = len(rest) > 1 and max(code - rest[-1], rest[0] - code) > 3 * np.median(np.diff(rest))
+    return bool(is_apart or USUAL_CODE.fullmatch(label(code)))
 
 
 def _doubtful(counts: "pd.Series[int]", labels: Mapping[Any, str]) -> list[float]:

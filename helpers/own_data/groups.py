@@ -21,6 +21,7 @@ from helpers.own_data.identifiers import are_alike
 from helpers.own_data.outcomes import distinct, find_label
 from helpers.own_data.preparation import drop_missing, report_missing, select
 from helpers.own_data.questions import Question, counted, listed
+from helpers.own_data.reading.vocabulary import NO_SAMPLE
 from helpers.own_data.request import Answer, Estimation, Finding, Study
 
 MOST_GROUPS = 10
@@ -74,6 +75,16 @@ def _ordered(study: Study, found: list[Any], exactly_two: bool, source: str) -> 
     if len(set(levels)) < max(2, len(levels)):
         raise ValueError(
             f"Choose two different groups. So far there is {listed(map(repr, levels))}."
+        )
+    blanks = request.not_kept(request.group, [x for x in found if NO_SAMPLE.fullmatch(str(x))])
+    if blanks and not request.levels and len(found) - len(blanks) > 1:
+        them = listed(map(repr, blanks))
+        raise Question(
+            f"{source} holds {them}. Is that a group to compare, or a check of the assay?",
+            {
+                f"leave out {them}": {"levels": [x for x in found if x not in blanks]},
+                "compare it too": request.keeping(request.group, blanks),
+            },
         )
     if exactly_two and len(levels) > 2:
         can_compare_all = request.design == "two groups" and len(levels) <= MOST_GROUPS

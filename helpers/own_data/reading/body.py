@@ -15,7 +15,7 @@ from helpers.own_data.reading.layout import Header, Layout, complete_header, fin
 from helpers.own_data.reading.missing import empty_usual_codes
 from helpers.own_data.reading.repeats import without_repeats
 from helpers.own_data.reading.strays import Doubt, Strays
-from helpers.own_data.reading.values import Column, parse
+from helpers.own_data.reading.values import Column, is_number, parse
 
 HIDDEN = Doubt("is hidden or struck through")
 
@@ -140,7 +140,7 @@ def find_body(file: Cells, options: Options) -> Body:
         rows = rows.only(~np.isin(rows.lines, notes))
         body, strays = _tabulate(file, rows, layout, options)
 
-    doubts = _wrong_widths(cells, rows, layout)
+    doubts = _shifted(rows, layout) | _wrong_widths(cells, rows, layout)
     doubts |= {int(rows.lines[row]): doubt for row, doubt in strays.doubts().items()}
     for line in rows.lines[::-1].tolist() if options.n_rows else []:
         if not doubts.pop(line, None):  # the user has said where the table ends
@@ -207,6 +207,19 @@ def _filled_down(file: Cells, rows: Cells, place: int, skipped: list[int]) -> Co
     sources = file.only(np.isin(file.lines, [*rows.lines, *skipped]))
     *earlier, column = (_column(sources, each) for each in range(place + 1))
     return column.take(heads(column, earlier)[sources.lines.searchsorted(rows.lines)])
+
+
+def _shifted(rows: Cells, layout: Layout) -> dict[int, Doubt]:
+    """A few rows that have a gap, and a number just beyond the last name."""
+    width = max((place + 1 for place, name in enumerate(layout.names) if name), default=0)
+    if width in (0, len(layout.names)):
+        return {}
+    spills = rows.is_filled[:, width]
+    if spills.sum() > len(spills) / 6:
+        return {}
+    lines = rows.lines[spills & ~rows.is_filled[:, :width].all(axis=1)].tolist()
+    reason = "has a gap, and a number beyond the last name, so its cells may have slipped"
+    return {line: Doubt(reason) for line in lines if is_number(rows.row(line)[width])}
 
 
 def _wrong_widths(cells: Cells, rows: Cells, layout: Layout) -> dict[int, Doubt]:

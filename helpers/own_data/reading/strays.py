@@ -228,7 +228,11 @@ class Strays:
             if (joins | (_at_the_end(may_join | is_unused) & (rows.sum() == 1)))[rows].all():
                 self._doubt(rows, [place], LABELLED)
         keys = [place for place in panel if not self.is_measured[place]]
-        self._doubt(joins & is_odd & ~is_doubted, keys or panel, "stands beside a summary")
+        # Where some cells show why the row is odd, the others may still be cases.
+        shows_why = np.any([self.patterns[place].is_rare for place in panel], axis=0) & (not keys)
+        for place in keys or panel:
+            rows = joins & is_odd & ~is_doubted & (self.patterns[place].is_rare | ~shows_why)
+            self._doubt(rows, [place], "stands beside a summary")
         # Among names, any word could be a label, if it comes between a summary and a block's end.
         for place in (place for place in keys if self.patterns[place].holds == "names"):
             stops = is_doubted | is_unused | (np.diff(self.block, prepend=0) > 0)

@@ -67,6 +67,7 @@ YES_OR_NO = frozenset(
     """)
 )
 TICKS = frozenset(["x", "×", "✓", "✔", "√", "☑", "☒", "✅", "ü"])  # Wingdings shows ü as a tick
+NO_SAMPLE = re.compile(r"blank|blanc|blanco|leer(wert)?|background|qc|ntc|std ?\d+", re.IGNORECASE)
 UNIT = re.compile(r"%|[a-zµμ]{1,4}/[a-zµμ]{1,3}|[kmµμ]?g|lbs?|[cm]?m|in|°[CF]|mmHg|kPa", re.I)
 
 

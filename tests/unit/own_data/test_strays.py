@@ -1,5 +1,7 @@
 """Rows that aren't cases: notes are left out, and summaries are asked about."""
 
+import itertools
+
 import numpy as np
 import pytest
 
@@ -264,3 +266,21 @@ def test_a_summary_below_one_column_is_no_exclusion():
     reading["skip_cells"].append(("Drug", 5))
     paragraph = hp.analyse(FILES / "stagger.xlsx", **roles).paragraph
     assert "after excluding 1 cell with missing data (0 in Placebo and 1 in Drug)." in paragraph
+
+
+@pytest.mark.parametrize("n_long", range(8, 14))
+def test_each_column_has_its_summaries_below_a_gap(read, n_long):
+    rng = np.random.default_rng(n_long)
+    short, long = (rng.normal(55, 8, n).round(1) for n in (7, n_long))
+    cells = ([*x, "", x.mean(), x.std(ddof=1)] for x in (short, long))
+    text = "a,b\n" + "\n".join(f"{a},{b}" for a, b in itertools.zip_longest(*cells, fillvalue=""))
+    with pytest.raises(Question) as asked:
+        read(text)
+    table = read(text, **asked.value.choices["leave them out"])
+    assert [table[name].dropna().tolist() for name in "ab"] == [[*short], [*long]]
+
+
+def test_a_row_that_has_slipped_to_the_right(read):
+    rows = [[101 + i, 40 + i * 3 % 29, 60 + i * 7 % 23, ""] for i in range(20)]
+    rows[5] = [106, "", *rows[5][1:3]]
+    assert doubted_rows(read, [["id", "age", "pulse", ""], *rows]) == [7]

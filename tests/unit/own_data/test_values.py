@@ -135,3 +135,15 @@ def test_slips_beyond_values_that_are_merely_low(tidy, answered, slips):
     tidy["sbp"] = [*slips, 1, *np.resize([6, 7, 7, 8, 7, 6, 9, 5, 11], 57)]
     found = answered(tidy, f"count {slips[0]} and {slips[1]} as missing", **BY_ARM)
     assert_same(found, answered(tidy[2:], **BY_ARM))
+
+
+def test_any_explained_value_that_lies_apart(tidy, answered):
+    tidy["sbp (200 = not detected)"] = [200, 200, *np.linspace(100, 170, 58).round()]
+    roles = BY_ARM | {"outcome": "sbp (200 = not detected)"}
+    assert "from 58 obs" in answered(tidy, "count 200 as missing", **roles).paragraph
+
+
+def test_blank_wells_are_no_group(tidy, answered):
+    tidy.loc[:3, "arm"] = "Blank"
+    found = answered(tidy, "leave out 'Blank'", **BY_ARM | {"design": "several groups"})
+    assert "after excluding 4 rows in other groups" in found.paragraph
