@@ -54,6 +54,7 @@ def analyse(
     predictors: Sequence[Any] = (),
     categories: Sequence[Any] = (),
     cluster: Any = None,
+    restarts: bool | None = None,
     strata: Any = None,
     independent: bool = False,
     block_length: int | None = None,
@@ -91,6 +92,7 @@ def analyse(
         predictors: For regression, columns of numbers or of words.
         categories: For regression, predictors whose numbers are only codes.
         cluster: The column that says which rows belong together, such as a patient or a clinic.
+        restarts: True says that the numbers in `cluster` start again in each group.
         strata: For groups, the column within which they were randomised, such as a site.
         independent: True says that rows are separate cases, although an identifier repeats.
         block_length: For a series. The default is twice the cube root of the number of rows.
@@ -111,7 +113,8 @@ def prepare(source: Any, design: str, **given: Any) -> tuple[Study, Estimation]:
     one_of("statistic", roles["statistic"], ("mean", "median"))
     one_of("kind", roles["kind"], (None, *KINDS))
     one_of("independent", roles["independent"], (True, False))
-    one_of("empty_means_no", roles["empty_means_no"], (None, True, False))
+    for name in ("empty_means_no", "restarts"):
+        one_of(name, roles[name], (None, True, False))
     for name in ("columns", "levels", "predictors", "categories", "keep_values"):
         roles[name] = () if roles[name] is None else _plain_tuple(roles[name])
     roles["predictors"] = tuple(x for x in roles["predictors"] if x not in roles["categories"])

@@ -11,6 +11,7 @@ OUTCOME = ("kind", "event", "empty_means_no")
 ESTIMATE = (*OUTCOME, "statistic", "null")
 REPEATS = ("cluster", "independent")
 COMPARE = (*OUTCOME, "statistic", "levels", "reference", *REPEATS)
+IN_ROWS = (*COMPARE, "restarts", "strata")
 ONE_COLUMN = "one column of outcomes, and one of group labels"
 SIDE_BY_SIDE = "a column for each group, side by side"
 
@@ -30,13 +31,11 @@ class Layout:
 DESIGNS = {
     "one sample": [Layout(samples.one_sample, ("outcome",), (*ESTIMATE, "independent"))],
     "two groups": [
-        Layout(
-            groups.groups_in_rows, ("outcome", "group"), (*COMPARE, "strata", "null"), ONE_COLUMN
-        ),
+        Layout(groups.groups_in_rows, ("outcome", "group"), (*IN_ROWS, "null"), ONE_COLUMN),
         Layout(groups.groups_in_columns, ("columns",), (*COMPARE, "null"), SIDE_BY_SIDE),
     ],
     "several groups": [
-        Layout(groups.groups_in_rows, ("outcome", "group"), (*COMPARE, "strata"), ONE_COLUMN),
+        Layout(groups.groups_in_rows, ("outcome", "group"), IN_ROWS, ONE_COLUMN),
         Layout(groups.groups_in_columns, ("columns",), COMPARE, SIDE_BY_SIDE),
     ],
     "pairs": [

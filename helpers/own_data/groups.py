@@ -17,7 +17,7 @@ from helpers.own_data.contrasts import (
     compare_two_samples,
     contrast,
 )
-from helpers.own_data.identifiers import are_alike
+from helpers.own_data.identifiers import are_alike, is_in_runs
 from helpers.own_data.outcomes import distinct, find_label
 from helpers.own_data.preparation import drop_missing, report_missing, select
 from helpers.own_data.questions import Question, counted, listed
@@ -33,6 +33,8 @@ def groups_in_rows(study: Study) -> Estimation:
     levels = choose_levels(study, request.group, request.design == "two groups")
     keep_levels(study, request.group, levels)
     drop_missing(study, by=request.group)
+    if request.cluster is not None:
+        _settle_restarts(study)
     return _prepare(study, request.outcome, request.group, levels)
 
 
@@ -62,6 +64,26 @@ def groups_in_columns(study: Study) -> Estimation:
             "matched set, use the design 'pairs'."
         )
     return _prepare(study, outcome, group, levels)
+
+
+def _settle_restarts(study: Study) -> None:
+    """Rows that come group by group may have their mice or wards numbered afresh in each."""
+    request = study.request
+    cluster, group = request.cluster, request.group
+    rows = study["rows"]
+    spans_groups = rows.groupby(cluster)[group].nunique().max() > 1
+    has_replicates = rows.duplicated([group, cluster]).any()
+    if request.restarts is None and spans_groups and has_replicates and is_in_runs(rows[group]):
+        raise Question(
+            f"Some values of {cluster!r} occur in more than one group. Are those the same "
+            "cluster, or does the numbering start again in each group?",
+            {
+                "take them for the same cluster": {"restarts": False},
+                "take them for different clusters": {"restarts": True},
+            },
+        )
+    if request.restarts:
+        study.run(f"rows[{cluster!r}] = rows.groupby({[group, cluster]!r}).ngroup()")
 
 
 def choose_levels(study: Study, group: Any, exactly_two: bool) -> list[Any]:
@@ -184,7 +206,7 @@ def _check_clusters(study: Study, grouping: Grouping) -> None:
     cluster = request.cluster
     rows = study["rows"]
     keys = [cluster] if request.strata is None else [request.strata, cluster]
-    if rows.groupby(keys)[grouping.group].nunique().max() > 1:
+    if request.restarts is None and rows.groupby(keys)[grouping.group].nunique().max() > 1:
         study.cautions.append(
             f"Some values of {cluster!r} occur in more than one group, and each was kept "
             "together. If the numbering starts again in each group, give every cluster its own."

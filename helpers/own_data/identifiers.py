@@ -60,7 +60,7 @@ def doubt_about_repeats(request: Request) -> Question | None:
     # Rows of one patient have like outcomes. Those that only share a number may share an arm.
     outcomes = used.drop(columns=[request.group], errors="ignore")
     centres = [] if are_alike(ids, outcomes) else _centres(request, table)
-    centres = [centre for centre in centres if _is_in_runs(table[centre].dropna())]
+    centres = [centre for centre in centres if is_in_runs(table[centre].dropna())]
     as_strata = {
         f"compare within each {centre}, if its numbers start again for other people": {
             "strata": centre,
@@ -118,7 +118,7 @@ def caution_about_centres(request: Request) -> list[str]:
         f"The rows come in {table[name].nunique():,} blocks, by {name!r}. If the groups were "
         "randomised within those, name that column under `strata`."
         for name in _centres(request, table)
-        if _is_in_runs(table[name].dropna()) and request.cluster is None
+        if is_in_runs(table[name].dropna()) and request.cluster is None
     ][:1]
 
 
@@ -168,14 +168,14 @@ def _looks_numbered(ids: "pd.Series[Any]", groups: "pd.Series[Any] | None") -> b
         n_groups = groups.groupby(ids, observed=True).nunique()
         is_nested = n_groups.max() == 1 and len(counts) >= 2 * groups.nunique()
         are_pairs = (counts > 1).mean() > 0.6 and _is_unique_within(ids, groups)
-        if are_pairs or (is_nested and _is_in_runs(ids)):
+        if are_pairs or (is_nested and is_in_runs(ids)):
             return True
     if len(counts) < FEWEST:
-        return bool(are_codes and groups is None and _is_in_runs(ids))
+        return bool(are_codes and groups is None and is_in_runs(ids))
     if are_codes:
         return True
     is_balanced = counts.value_counts(normalize=True).max() >= 0.8
-    if most_repeat and (is_balanced or _is_in_runs(ids)):
+    if most_repeat and (is_balanced or is_in_runs(ids)):
         return True
     if ids.dtype.kind == "O":
         return False
@@ -198,7 +198,7 @@ def _is_nearly_unique(ids: "pd.Series[Any]", n_rows: int) -> bool:
     return bool(ids[ids.duplicated()].min() >= 10_000 and chance < 0.01)
 
 
-def _is_in_runs(labels: "pd.Series[Any]") -> bool:
+def is_in_runs(labels: "pd.Series[Any]") -> bool:
     return bool(np.count_nonzero(np.diff(pd.factorize(labels)[0])) < labels.nunique())
 
 

@@ -48,6 +48,7 @@ class Request:
     predictors: tuple[Any, ...] = ()
     categories: tuple[Any, ...] = ()
     cluster: Any = None
+    restarts: bool | None = None
     strata: Any = None
     independent: bool = False
     block_length: int | None = None

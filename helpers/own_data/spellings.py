@@ -18,6 +18,7 @@ SHORTEST_WORD = 4  # letters, for one that differs to be a slip
 # A sign counts, as in ER- and <5, but not a hyphen that joins two parts.
 PART = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)?|[-–−+<>≤≥=%*](?![^\W_])|(?<![^\W_])[-–−+<>≤≥]")
 UNSTROKED = str.maketrans("łøđðħı", "loddhi")  # Unicode has no plain letter within these
+FEMALE = ("f", "w", "female", "woman", "weiblich")
 ROMAN = re.compile("[ivx]+")
 
 
@@ -76,6 +77,8 @@ def _meaning(parts: list[str], has_gaps: bool) -> tuple[str, ...]:
     word = " ".join(parts)
     if word in map(str, YES) or (has_gaps and word in TICKS):
         return ("yes",)
+    if word in FEMALE:
+        return ("female",)
     return ("no",) if word in map(str, NO) else ()
 
 

@@ -78,8 +78,8 @@ class Body:
             unmatched["replace"] += [] if found else [entry]
             for column, rows in found:
                 column.put(rows, entry[2])
-        for code in options.missing:
-            found = matches(*code) if isinstance(code, tuple) else matches(None, code)
+        codes = [code if isinstance(code, tuple) else (None, code) for code in options.missing]
+        for code, found in zip(options.missing, [matches(*x) for x in codes], strict=True):
             unmatched["missing"] += [] if found else [code]
             for column, rows in found:
                 column.empty(rows)

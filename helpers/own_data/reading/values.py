@@ -167,7 +167,10 @@ def parse(columns: dict[str, Column], decimal: str | None, file: Cells) -> None:
     by_column = {name: votes(cells) for name, cells in written.items()}
     in_file = set().union(*(marks for marks, _ in by_column.values()))
     for name, (marks, doubtful) in by_column.items():
-        point = decimal or _decimal_mark(name, marks or in_file, doubtful, file.delimiter)
+        # Beside 874, 1.185 may be a number of thousands, whatever parts the columns.
+        has_hundreds = doubtful and any(re.fullmatch(r"\d{3}", cell) for cell in written[name])
+        is_continental = file.delimiter == ";" or bool(has_hundreds and not marks)
+        point = decimal or _decimal_mark(name, marks or in_file, doubtful, is_continental)
         column = columns[name]
         was_word = column.is_word.copy()
         column.numbers[was_word] = _numbers(written[name], point)
@@ -200,15 +203,15 @@ def votes(cells: list[str]) -> tuple[set[str], str | None]:
     return marks, doubtful
 
 
-def _decimal_mark(name: str, marks: set[str], doubtful: str | None, delimiter: str | None) -> str:
+def _decimal_mark(name: str, marks: set[str], doubtful: str | None, is_continental: bool) -> str:
     if len(marks) == 1:
         return next(iter(marks))
-    if doubtful and (marks or "," in doubtful or delimiter == ";"):
+    if doubtful and (marks or "," in doubtful or is_continental):
         raise Question(
             f"In column {name!r}, {doubtful!r} could be a decimal or a number of thousands.",
             {f"read it as {as_number(doubtful, mark):.15g}": {"decimal": mark} for mark in ".,"},
         )
-    return "," if marks and delimiter == ";" else "."
+    return "," if marks and is_continental else "."
 
 
 def _numbers(cells: list[str], point: str) -> Floats:

@@ -56,6 +56,7 @@ EXCLUDED = re.compile(
 )
 INCLUDED = re.compile(
     r"\b(filter|inclu[dsií]|eligib|evaluable|per.?protocol|consent|einschluss|eingeschlossen"
+    r"|analy[sz](ed|is)|use$|keep$|valid$|itt$"
     r"|ge[iï]nclu|inklu[ds]|dahil|włącz|включ|纳入)| complete$",
     re.IGNORECASE,
 )

@@ -270,3 +270,13 @@ def test_clusters_that_hold_both_groups_give_the_paired_t_test():
 def test_two_strata_do_not_make_events_seem_few(tidy, answered):
     roles = {"design": "two groups", "outcome": "died", "group": "arm", "strata": "diabetes"}
     assert answered(tidy, **roles).cautions == []
+
+
+def test_cluster_numbers_that_start_again_in_each_group(tidy, answered):
+    mice = tidy.assign(id=tidy.index // 5, arm=np.repeat(["KO", "WT"], 30))
+    roles = {"design": "two groups", "outcome": "sbp", "group": "arm", "cluster": "id"}
+    again = mice.assign(id=mice.id % 6)
+    found = answered(again, "take them for different clusters", **roles)
+    assert "in 12 clusters" in found.paragraph
+    assert found.pvalue == answered(mice, **roles).pvalue
+    assert "in 6 clusters" in answered(again, "take them for the same cluster", **roles).paragraph

@@ -19,6 +19,7 @@ from tests.unit.own_data.test_arrangement import BY_ARM, assert_same
         ("Reason for exclusion", "wrong cuff", None),
         ("Include", "N", "Y"),
         ("eligible", 0, 1),
+        ("In analysis", "N", "Y"),
         ("Complete?", "Incomplete", "Complete"),
         ("followup_complete", 0, 2),
         ("Einschluss", 0, 1),

@@ -297,3 +297,15 @@ def test_a_second_header_is_no_case(tmp_path):
 
 def test_a_small_table_at_the_side_may_repeat_the_names(read):
     assert len(read("id,arm,y,,,\n1,a,4,,,\n2,b,6,,arm,y\n3,a,5,,,\n4,b,9,,,\n", header=1)) == 4
+
+
+def test_a_point_among_hundreds_may_mark_thousands(read):
+    text = "id|y\n1|874\n2|1.185\n3|998\n4|1.020\n"
+    with pytest.raises(ValueError, match="decimal or a number of thousands"):
+        read(text)
+    assert read(text, decimal=",").y.tolist() == [874, 1185, 998, 1020]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_code_may_be_named_twice(read):
+    assert read("id,y\n1,4\n2,999\n3,5\n", missing=[999, "999"]).y.count() == 2

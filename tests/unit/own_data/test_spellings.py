@@ -24,6 +24,7 @@ SAME = "read them as the same"
         ("Leeds", "Leds"),
         ("York", "Yrok"),
         ("Bath", "B"),
+        ("F", "W"),
         ("Ward A", "A"),
         ("Göteborg", "Gbg"),
     ],
