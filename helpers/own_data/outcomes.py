@@ -253,7 +253,8 @@ def _too_many_values(
     request = study.request
     spare = [value for value in values if casefolded(value) not in (*YES, *NO, *YES_OR_NO)]
     could_go = [[value] for value in values if value != request.event] if len(values) == 3 else []
-    if len(values) - len(spare) == 2 and all(isinstance(value, str) for value in spare):
+    are_words = all(isinstance(value, str) for value in spare)
+    if len(values) - len(spare) == 2 and (are_words or len(spare) == 1):
         could_go = [spare]
     holding = {
         _quoted(codes): [

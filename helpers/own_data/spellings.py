@@ -93,7 +93,7 @@ def _abbreviates(short: str, word: str) -> bool:
 
 
 def _is_a_slip(first: str, second: str) -> bool:
-    """Whether one word differs after its first letter, by one letter or by the order of two."""
+    """Whether one word is cut short with a point, or has a slip after its first letter."""
     pairs = itertools.zip_longest(_parts(first), _parts(second), fillvalue="")
     differing = [pair for pair in pairs if pair[0] != pair[1]]
     if len(differing) != 1:
@@ -101,5 +101,8 @@ def _is_a_slip(first: str, second: str) -> bool:
     (words,) = differing
     if max(map(len, words)) < SHORTEST_WORD or any(map(ROMAN.fullmatch, words)):
         return False
+    short, long = sorted(words, key=len)
+    if short and long.startswith(short) and f"{short}." in f"{first} {second}".casefold():
+        return short.isalpha()
     one, other = ({x, *(x[:i] + x[i + 1 :] for i in range(1, len(x)))} for x in words)
     return all(map(str.isalpha, words)) and bool(one & other)

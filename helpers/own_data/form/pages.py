@@ -43,7 +43,7 @@ def confirmation(study: Study) -> str:
     left_out = listed(study.exclusions) or "no case"
     return (
         f"<b>To be analysed: {html.escape(cases)}.</b>{_table(pd.DataFrame(rows).T)}"
-        f"<b>Left out:</b> {html.escape(left_out)}. {html.escape(' '.join(study.methods))}"
+        f"<b>Left out:</b> {html.escape(left_out)}.<br>{html.escape(' '.join(study.methods))}"
     )
 
 
