@@ -188,7 +188,7 @@ def _check_columns(request: Request) -> None:
         if names.count(name) != 1:
             close = [each for each in map(str, names) if each.startswith(f"{name} ")]
             close += difflib.get_close_matches(str(name), list(map(str, names)), 1)
-            hint = f" Did you mean {close[0]!a}?" if close else ""
+            hint = f" Did you mean {close[0]!r}?" if close else ""
             if not close and not str(names).isascii():
                 hint = " If their letters are wrong, name the file's `encoding`."
             raise ValueError(f"{name!r} must name one of the columns {names}.{hint}")

@@ -118,6 +118,7 @@ def _doubtful(counts: "pd.Series[int]", labels: Mapping[Any, str]) -> list[float
         rest = counts[is_rest]
         is_code = bool(is_usual[place])
         is_rest[place] = not _stands_apart(value, counts.iloc[place], rest, is_code, labels)
+    is_rest |= (values > values[is_rest].min()) & (values < min(990, values[is_rest].max()))
     return sorted({*named, *values[~is_rest].tolist()})
 
 
@@ -158,7 +159,10 @@ def _stands_apart(
         is_end = min(labels) <= low and max(labels) >= high and gap <= max(high - low, 1) * 2
         return bool(gap > 0 and not is_end)
     if not is_usual:
-        ranges = 1 if times > 1 or value == 0 else WILD
+        ranges = 1.0 if times > 1 or value == 0 else WILD
+        nearest = rest.iloc[-3:] if value > high else rest.iloc[:3]
+        if times > max(2, nearest.max()) and len(rest) > 15:  # a pile, where the tail is thin
+            ranges = 0.2
         return bool(gap > ranges * (high - low) and len(rest) > 4)
     if abs(value) > 990:
         return bool(gap > 0 or times > max(2, rest.max()))

@@ -83,7 +83,9 @@ def _meaning(parts: list[str], has_gaps: bool) -> tuple[str, ...]:
 
 
 def _abbreviates(short: str, word: str) -> bool:
-    """As F does female, Ctrl does Control, and A does Ward A."""
+    """As F does female, Ctrl does Control, A does Ward A, and Leeds does Leeds (LGI)."""
+    if word.startswith(f"{short} ("):
+        return True
     short, word = (" ".join(_parts(text)) for text in (short, word))
     if len(short) < 3 and re.fullmatch(rf"[^\W\d_]+ {re.escape(short)}", word):
         return True

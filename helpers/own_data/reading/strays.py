@@ -186,9 +186,8 @@ class Strays:
             pattern = self.patterns[place]
             is_key = pattern.holds == "ids" or (place == panel[0] and not self.is_measured[place])
             is_empty = is_used & ~pattern.is_filled & ~self.is_key[panel].any(axis=0)
-            is_empty[is_empty] = [
-                not cell for cell in pattern.column.cells(is_empty)
-            ]  # and not "NA"
+            written = pattern.column.cells(is_empty)
+            is_empty[is_empty] = [not cell for cell in written]  # and not "NA"
             n_filled = int(pattern.is_filled.sum())
             n_gaps = np.sum(is_empty[1:] & ~is_empty[:-1])
             is_typed_once = 2 * n_gaps > max(MOST_GROUPS, n_filled)

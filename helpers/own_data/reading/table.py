@@ -170,15 +170,7 @@ def _checked(given: dict[str, Any]) -> Options:
     options = defaults | given
     one_of("decimal", options["decimal"], (None, ".", ","))
     one_of("weights", options["weights"], (None, "counts", "ignore"))
-    for name in (
-        "skip_rows",
-        "keep_rows",
-        "skip_cells",
-        "only",
-        "missing",
-        "keep_labels",
-        "replace",
-    ):
+    for name in ("skip_rows", "keep_rows", "missing", "keep_labels", *EXAMPLES):
         options[name] = as_list(options[name])
     for name in ("skip_rows", "keep_rows"):
         options[name] = [count(name, row, at_most=10**9) for row in options[name]]

@@ -25,6 +25,7 @@ SAME = "read them as the same"
         ("York", "Yrok"),
         ("Bath", "B"),
         ("F", "W"),
+        ("Leeds", "Leeds (LGI)"),
         ("Royal Infirmary", "Royal Inf."),
         ("Ward A", "A"),
         ("Göteborg", "Gbg"),
