@@ -54,9 +54,7 @@ def doubt_about_repeats(request: Request) -> Question | None:
         fewer["keep only the first row of each"] = {"reading": reading}
     if (visit := visit_column(request, name)) is not None:
         problem += f" They differ in {visit!r}, and would all count alike, unless you choose one."
-        for each in map(label, table[visit].unique()) if request.reading is not None else ():
-            reading = request.reading_with("only", [(visit, each)])
-            fewer[f"use only {visit} = {each}"] = {"reading": reading}
+        fewer |= _each_visit(request, visit)
     # Rows of one patient have like outcomes. Those that only share a number may share an arm.
     outcomes = used.drop(columns=[request.group], errors="ignore")
     centres = [] if are_alike(ids, outcomes) else _centres(request, table)
@@ -72,6 +70,26 @@ def doubt_about_repeats(request: Request) -> Question | None:
         problem += f" They don't, if the numbers start again in each {request.strata}."
     separate = {"treat every row as a separate case": {"independent": True}}
     return Question(problem, _ways_to_join(request, table, name) | fewer | as_strata | separate)
+
+
+def doubt_about_visits(request: Request) -> Question | None:
+    """To name the patient's column isn't to say that every visit counts alike."""
+    if request.cluster is None or (visit := visit_column(request, request.cluster)) is None:
+        return None
+    if not (visits := request.not_kept(visit, request.analysed[visit].unique().tolist())):
+        return None
+    return Question(
+        f"The rows of each {request.cluster} differ in {visit!r}. Should they all count alike?",
+        _each_visit(request, visit) | {"pool them all": request.keeping(visit, visits)},
+    )
+
+
+def _each_visit(request: Request, visit: Any) -> dict[str, dict[str, Any]]:
+    visits = [] if request.reading is None else map(label, request.analysed[visit].unique())
+    return {
+        f"use only {visit} = {each}": {"reading": request.reading_with("only", [(visit, each)])}
+        for each in visits
+    }
 
 
 def visit_column(request: Request, name: Any) -> Any:

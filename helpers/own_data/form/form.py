@@ -12,6 +12,7 @@ from helpers.own_data.form import pages
 from helpers.own_data.form.controls import Menu, Quiet, choices, role_controls
 from helpers.own_data.form.file_step import FileStep
 from helpers.own_data.form.panel import Panel, button
+from helpers.own_data.identifiers import doubt_about_visits
 from helpers.own_data.outcomes import distinct, find_label
 from helpers.own_data.request import Estimation, Study
 from helpers.teaching.style import set_up
@@ -179,6 +180,8 @@ class Form(widgets.VBox):  # type: ignore[misc]
                 raise ValueError(REPEATS)
             is_unwarned = request.independent and "independent" not in self._answers
             if has_no_units and is_unwarned and (doubt := doubt_about_rows(request)):
+                raise doubt
+            if doubt := doubt_about_visits(request):
                 raise doubt
             alerts = "".join(pages.alert(self.report.in_own_words(x)) for x in study.cautions)
             action = {"Analyse": partial(self._analyse, study, estimation)}

@@ -68,7 +68,10 @@ class Strays:
         is_text = np.any([self.is_lone_text, is_header, *labels], axis=0)
         found = np.ones(len(self.rows), bool)
         for row, doubt in self.doubts().items():
-            is_odd_case = doubt.reason in (MISFIT, EXCLUDED_CASE) and not is_text[row]
+            # An odd word beneath a summary is the label of another.
+            is_next = row > 0 and not found[row - 1] and has_number[row - 1]
+            is_odd = doubt.reason == EXCLUDED_CASE or (doubt.reason == MISFIT and not is_next)
+            is_odd_case = is_odd and not is_text[row]
             found[row] = is_odd_case or bool(doubt.columns)
         return found
 

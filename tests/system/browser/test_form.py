@@ -27,11 +27,13 @@ def upload(form, file):
     chooser.value.set_files(file)
 
 
-def analyse(form, choices, first, reference):
+def analyse(form, choices, first, reference, answers=()):
     order = {"Compare": first, "with the reference": reference}
     for label, choice in ({"Design": "two groups"} | choices | order).items():
         form.get_by_label(label, exact=True).select_option(label=choice)
     form.get_by_role("button", name="Check").click()
+    for answer in answers:
+        form.get_by_role("button", name=answer).click()
     expect(form.get_by_text("To be analysed")).to_be_visible()
     form.get_by_role("button", name="Analyse").click()
 
@@ -67,6 +69,6 @@ def test_untidy_files_one_after_another(form, tmp_path):
     expect(form.get_by_text("103 rows and 5 columns were read")).to_be_visible()
     outcome = {"Outcome": "high", "The outcome is": "yes or no", "The event is": "yes"}
     design = {"Groups are in": "arm", EACH_ROW: "no", "Clusters are in": "patient"}
-    analyse(form, outcome | design, "Drug", "Placebo")
+    analyse(form, outcome | design, "Drug", "Placebo", ["Pool them all"])
     expect(form.get_by_text("We estimated the risk difference for high = yes")).to_be_visible()
     assert form.page.outside == []

@@ -173,6 +173,7 @@ def test_a_repeated_identifier_is_shown_to_one_who_denies_it(form):
     click(form.confirmation, "separate case")
     click(form.confirmation, "Analyse")
     choose(form, "two groups", independent=False, cluster="patient")
+    click(form.confirmation, "Pool")
     assert "clusters (patient)" in text(form.confirmation)
     assert "looks like" not in text(form.confirmation)
 
@@ -253,3 +254,16 @@ def test_an_upload_past_the_limit_is_refused_at_its_first_piece(form):
 def test_an_upload_replaces_nothing_and_stays_in_its_folder(form):
     saved = [save_upload("../a.csv", content).as_posix() for content in (b"1", b"2", b"1")]
     assert saved == ["uploads/a.csv", "uploads/a-2.csv", "uploads/a.csv"]
+
+
+def test_one_who_names_the_cluster_is_still_offered_each_visit(form):
+    rows = (f"{i // 2},{'ab'[i // 2 % 2]},{['pre', 'post'][i % 2]},{i * 7 % 23}" for i in range(40))
+    upload(form, "long.csv", "\n".join(["id,arm,visit,y", *rows]))
+    roles = {"outcome": "y", "group": "arm", "kind": "measurement", "cluster": "id"}
+    choose(form, "two groups", independent=False, **roles)
+    assert "Analyse" not in [button.description for button in form.confirmation.buttons.children]
+    click(form.confirmation, "Pool")
+    assert "To be analysed: 40 observations" in text(form.confirmation)
+    choose(form, "two groups", statistic="median")
+    click(form.confirmation, "only visit = post")
+    assert "To be analysed: 20 observations" in text(form.confirmation)

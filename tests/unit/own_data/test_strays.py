@@ -284,3 +284,11 @@ def test_a_row_that_has_slipped_to_the_right(read):
     rows = [[101 + i, 40 + i * 3 % 29, 60 + i * 7 % 23, ""] for i in range(20)]
     rows[5] = [106, "", *rows[5][1:3]]
     assert doubted_rows(read, [["id", "age", "pulse", ""], *rows]) == [7]
+
+
+def test_an_unlisted_label_below_a_summary_is_no_exclusion(tmp_path):
+    cases = [f"{101 + i},{120 + i * 7 % 23}" for i in range(20)]
+    path = tmp_path / "trial.csv"
+    path.write_text("\n".join(["id,sbp", *cases, "Promedio,130", "Desv. est.,7"]))
+    found = hp.analyse(path, "one sample", outcome="sbp", reading={"skip_rows": [22, 23]})
+    assert "from 20 observations." in found.paragraph
