@@ -22,9 +22,10 @@ def ask_about_arrangement(request: Request) -> None:
         return
     reading = request.reading or {}
     filled = reading.get("fill_down")
-    names = [name for name in _typed_once(request) if name not in as_list(filled or [])]
-    if names and (filled is None or filled):
-        copy = {"copy each entry down": {"fill_down": [*as_list(filled or []), *names]}}
+    already = as_list(filled or [])
+    typed_once = _typed_once(request) if filled is None or filled else []
+    if names := [name for name in typed_once if name not in already]:
+        copy = {"copy each entry down": {"fill_down": [*already, *names]}}
         raise _question(
             request,
             f"Most entries of {listed(map(repr, names))} are followed by empty cells. Was each "

@@ -178,7 +178,7 @@ def compare_few_events(study: Study, grouping: Grouping) -> list[Answer]:
 def _bootstrap_table(study: Study, grouping: Grouping, quietly: bool = False) -> bool:
     """Returns whether some cluster holds several groups."""
     names = [repr(grouping.outcome), repr(grouping.group), repr(grouping.pairs)]
-    spans_groups = _clusters_span_groups(study, grouping)
+    spans_groups = clusters_span_groups(study, grouping)
     statistic = "median_differences" if study.request.statistic == "median" else "differences"
     with warnings.catch_warnings(action="ignore") if quietly else contextlib.nullcontext():
         study.run(
@@ -205,7 +205,7 @@ def _call(
     return study.call(function, arguments, n_resamples=count)
 
 
-def _clusters_span_groups(study: Study, grouping: Grouping) -> bool:
+def clusters_span_groups(study: Study, grouping: Grouping) -> bool:
     request = study.request
     if request.cluster is None:
         return False

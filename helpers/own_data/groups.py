@@ -11,6 +11,7 @@ from helpers.intervals.recognising import FEW_EVENTS
 from helpers.own_data import wording
 from helpers.own_data.contrasts import (
     Grouping,
+    clusters_span_groups,
     compare_few_events,
     compare_in_table,
     compare_pair_by_pair,
@@ -206,7 +207,7 @@ def _check_clusters(study: Study, grouping: Grouping) -> None:
     cluster = request.cluster
     rows = study["rows"]
     keys = [cluster] if request.strata is None else [request.strata, cluster]
-    if request.restarts is None and rows.groupby(keys)[grouping.group].nunique().max() > 1:
+    if request.restarts is None and clusters_span_groups(study, grouping):
         study.cautions.append(
             f"Some values of {cluster!r} occur in more than one group, and each was kept "
             "together. If the numbering starts again in each group, give every cluster its own."

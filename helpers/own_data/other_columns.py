@@ -76,12 +76,13 @@ def _about_remarks(
     entries = list(dict.fromkeys([*marks, *unusual]))
     marked = column[column.isin(entries)]
     problem = f"Column {column.name!r} holds {with_rows(marked)}. Should any of those rows go?"
-    keep = {"keep them as data": request.keeping(column.name, entries)}
+    keeping = request.keeping(column.name, entries)
+    keep = {"keep them as data": keeping}
     if all("=" in str(entry) for entry in entries):
         return Question(
             f"Column {column.name!r} holds {with_rows(marked)}. If that is a legend, first leave "
             "out any rows that it means, since colours aren't seen.",
-            {"go on with the rows that are left": keep["keep them as data"]},
+            {"go on with the rows that are left": keeping},
         )
     if request.reading_without([]) is None:
         return Question(f"{problem} If so, delete them first.", keep)
@@ -101,10 +102,10 @@ def _ask_about_differences(request: Request, table: pd.DataFrame) -> None:
     size = numbers[request.outcome].abs()
     for name in numbers.columns[numbers.isna().any() & (numbers.count() > 3)]:
         is_empty = numbers[name].isna()
+        rows = request.not_kept(name, numbers.index[is_empty].tolist())
         first = numbers.iloc[int(is_empty.argmax())].abs()
         for other in first.index[np.isclose(first, first[request.outcome])].drop(request.outcome):
             differences = (numbers[name] - numbers[other]).abs().dropna()
-            rows = request.not_kept(name, numbers.index[is_empty].tolist())
             if rows and np.allclose(differences, size[differences.index], atol=1e-6):
                 reading = request.reading_without(rows)
                 raise Question(

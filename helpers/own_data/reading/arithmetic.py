@@ -78,12 +78,10 @@ def _match(values: Floats, below: list[float]) -> tuple[float, str, int] | None:
     """If `below` starts with the values' mean, sum or spread: the chance that further cases would
     match so well, that first statistic's name, and how many of `below` in a row are summaries.
     """
+    if len(values) < 3 or not (sd := float(values.std(ddof=1))):
+        return None
     n = len(values)
-    if n < 3:
-        return None
     mean = float(values.mean())
-    if not (sd := float(np.linalg.norm(values - mean)) / (n - 1) ** 0.5):
-        return None
     spreads = {"SD": sd, "standard error": sd / n**0.5, "spread": sd * (1 - 1 / n) ** 0.5}
     telling = {"mean": mean, "sum": mean * n, **spreads}
     names = [name for name, statistic in telling.items() if _rounds_to(statistic, below[0])]
