@@ -30,7 +30,12 @@ def questions(path, rng):
         row(name, *map(percent, np.transpose(found)))
     extracts = [sheets.is_real_extract_questioned(rng, path) for _ in range(N_SHEETS)]
     row("extracts of the course's real data", percent(extracts), "", "")
-    flaws = {"clean studies": {}, "repeated patients": {"repeats": True}, "codes": {"coded": True}}
+    flaws = {
+        "clean studies": {},
+        "repeated patients": {"repeats": True},
+        "codes": {"coded": True},
+        "a decimal point that has slipped": {"slipped": True},
+    }
     for name, flaw in flaws.items():
         found = [studies.is_questioned(studies.study(rng, **flaw)) for _ in range(N_SHEETS)]
         row(f"`analyse`: {name}", percent(found), "", "")

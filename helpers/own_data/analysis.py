@@ -22,7 +22,7 @@ from helpers.own_data.arrangement import (
 from helpers.own_data.cautions import cautions_for
 from helpers.own_data.designs import DESIGNS, Layout
 from helpers.own_data.figures import draw
-from helpers.own_data.identifiers import doubt_about_repeats, visit_column
+from helpers.own_data.identifiers import doubt_about_repeats, doubt_about_visits, visit_column
 from helpers.own_data.other_columns import ask_about_other_columns
 from helpers.own_data.outcomes import KINDS, distinct
 from helpers.own_data.questions import Question, listed
@@ -140,6 +140,8 @@ def prepare(source: Any, design: str, **given: Any) -> tuple[Study, Estimation]:
     if request.cluster is not None and (visit := visit_column(request, request.cluster)):
         visits = listed(map(wording.label, distinct(request.analysed[visit])))
         study.methods.append(f"The rows of every {visit} ({visits}) were pooled.")
+        if doubt_about_visits(request):
+            study.cautions.append(f"The rows of every {visit} ({visits}) all count alike.")
     return study, layout.prepare(study)
 
 
@@ -238,6 +240,8 @@ class Analysis(report.Printable):
     def lines(self) -> list[str]:
         study = self._study
         lines = [f"{name}: {text}" for name, text in study.descriptions.items()]
+        for name in (*study.request.predictors, *study.request.categories):
+            lines.append(f"{name}: {wording.contents(study['rows'][name])}")
         if study.overall_p is not None:
             lines.append(f"overall test: {wording.p_value(study.overall_p)}")
         # Where risks have a published interval, a t interval adds nothing, and is often wrong.
@@ -252,11 +256,11 @@ class Analysis(report.Printable):
                 estimate, details = wording.in_words(answer, narrowest)
                 name = method if answer.method == Answer.method else answer.method
                 lines.append(f"  {name:10}  {', '.join([estimate, *details])}")
-        notes = []
+        notes = [f"Left out: {listed(study.exclusions)}."] if study.exclusions else []
         if any(finding.parametric for finding in findings):
             notes.append(f"The parametric answer is by {study.formula}.")
             if study.request.statistic == "median":
-                notes[0] += " It estimates a mean, so it needn't match the median."
+                notes[-1] += " It estimates a mean, so it needn't match the median."
         if study.overall_p is not None:
             notes.append("The intervals and p-values allow for the number of comparisons.")
         if self.pvalue is None:

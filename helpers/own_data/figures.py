@@ -18,7 +18,7 @@ MOST_LABELS = 10
 def draw(study: Study) -> str:
     height = max(3.9, 1.6 + 0.3 * len(study.contrasts))
     left, right = panels(_label(study.aim[:1].upper() + study.aim[1:], 70), height=height)
-    data = _draw_data(study, axes("The data", ax=left))
+    data = draw_data(study, left)
     answers = study.contrasts.values()
     # A formula's interval can't be drawn on the replicates, which would suggest another.
     if isinstance(study["result"], dict) or len(answers) > 1 or "pooled" in study.variables:
@@ -42,8 +42,9 @@ def draw(study: Study) -> str:
     return f"Left: {data}. Right: a histogram of replicates of the {quantity}, with its interval."
 
 
-def _draw_data(study: Study, ax: Axes) -> str:
+def draw_data(study: Study, panel: Axes | None = None) -> str:
     """Returns what was drawn, in words."""
+    ax = axes("The data", ax=panel, height=3)
     request = study.request
     rows = study["rows"]
     groups = study.groups

@@ -12,7 +12,6 @@ USUAL_CODE = re.compile(r"-[1789]|-?(9{2,}|9+[5-8]|8{2,}|7{2,}|6{3,})(\.9+)?|9(\
 MOST_TRIED = 12  # distinct values at each end
 LONGEST_TAIL = 30  # rows
 MOST_TIES = 3  # People round their answers, so further ties tell nothing more.
-NARROWEST = 0.4  # times the way from the median to the gap
 # The chances of a gap below which we ask.
 CHANCE_IF_ORDINARY = 0.005
 CHANCE_IF_LIKE_A_CODE = 0.25
@@ -37,7 +36,7 @@ def beyond_a_gap(values: Floats, explained: Collection[float] = ()) -> list[floa
             beyond = rest[sign * rest >= sign * value]
             are_codes = bool(np.isin(beyond, like_codes).all())
             is_candidate = are_codes or len(beyond) <= len(rest) / 10 or not np.ptp(beyond)
-            n_ties = np.count_nonzero(beyond == value)
+            n_ties = int(np.sum(beyond == value))
             if is_candidate and _is_apart(value, n_ties, inside[::sign], are_codes):
                 rest = inside
                 break
@@ -50,7 +49,8 @@ def _is_apart(value: float, n_ties: int, inside: Floats, is_like_code: bool) -> 
     gap = abs(value - inside[-1])
     if len(steps) < (1 if is_like_code else 4):
         return False
-    if not is_like_code and gap < NARROWEST * abs(inside[-1] - np.median(inside)):
+    weight = min(n_ties, MOST_TIES)
+    if not is_like_code and weight * gap < abs(inside[-1] - np.median(inside)):
         return False
     is_only_negative = value < 0 <= inside.min() and (gap > 1 or n_ties > 1 or len(steps) == 1)
     if is_like_code and (abs(value) > 990 or is_only_negative):
@@ -63,5 +63,5 @@ def _is_apart(value: float, n_ties: int, inside: Floats, is_like_code: bool) -> 
         points = np.log(points + np.median(inside) / 4 + 2 * abs(half))
     *excesses, near, far = np.abs(points[1:] - points[0])
     # The chance of so wide a gap in an exponential tail, whose scale these excesses estimate.
-    chance = (1 + min(n_ties, MOST_TIES) * max(0, far - near) / sum(excesses)) ** -len(tail)
+    chance = (1 + weight * max(0, far - near) / sum(excesses)) ** -len(tail)
     return bool(chance < (CHANCE_IF_LIKE_A_CODE if is_like_code else CHANCE_IF_ORDINARY))

@@ -137,8 +137,9 @@ def _refuse_text(study: Study, name: Any, values: "pd.Series[Any]") -> None:
     elif len(words) < bad.nunique():
         problem += (
             " A value with a unit or a limit is not missing, and leaving it out would bias the "
-            "result. Give its number under `replace`. If a star or the like marks it as excluded, "
-            "name it under `missing`."
+            "result. Under `replace`, give the bare number; for a limit, try the lowest and the "
+            "highest that it could be, and report both. If a star or the like marks it as "
+            "excluded, name it under `missing`."
         )
     else:
         problem += " If a number was meant, give it under `replace`."

@@ -8,7 +8,11 @@ import pandas as pd
 
 from helpers.core import report
 from helpers.own_data.questions import counted, listed
+from helpers.own_data.reading.values import is_numeric
 from helpers.own_data.request import Answer, Study
+
+MOST_LABELS = 6
+LONGEST_CELL = 80  # characters
 
 
 def say(study: Study, methods: str, subject: str = "", entries: Sequence[str] = ()) -> None:
@@ -37,16 +41,18 @@ def describe(study: Study, values: "pd.Series[float]") -> str:
     if study.event is not None:
         return f"{int(values.sum()):,} of {len(values):,} ({100 * values.mean():.1f}%)"
     parts = [f"n = {len(values):,}"]
+    precision = min(1, values.std() / 30)
     if study.request.statistic == "mean":
-        precision = min(1, values.std() / 30)
         mean, sd = (report.rounded(value, precision) for value in (values.mean(), values.std()))
         parts.append(f"mean {mean} (SD {sd})")
     if study.request.statistic == "median" or study.is_score:
         quartiles = values.quantile([0.25, 0.5, 0.75])
-        precision = min(1, (quartiles.max() - quartiles.min()) / 100)
-        low, middle, high = (report.rounded(value, precision) for value in quartiles)
+        finer = min(1, (quartiles.max() - quartiles.min()) / 100)
+        low, middle, high = (report.rounded(value, finer) for value in quartiles)
         parts.append(f"median {middle} (IQR {low} to {high})")
-    return ", ".join(parts)
+    # The ends are where a code or a slip shows.
+    low, high = (report.significant(end, precision) for end in (values.min(), values.max()))
+    return ", ".join([*parts, f"range {low} to {high}"])
 
 
 def measure(study: Study, name: Any) -> str:
@@ -62,6 +68,29 @@ def event(study: Study, name: Any) -> str:
 def label(value: Any) -> str:
     """A code read as 1.0, because its column has gaps, is 1."""
     return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+def cell_text(value: Any) -> str:
+    if pd.isna(value):
+        return ""
+    text = f"{value:.10g}" if isinstance(value, float) else str(value)
+    return text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…"
+
+
+def contents(column: "pd.Series[Any]") -> str:
+    present = column.dropna()
+    if present.empty:
+        return "nothing"
+    if column.dtype.kind in "iufm":
+        return f"numbers from {cell_text(present.min())} to {cell_text(present.max())}"
+    counts = present.astype(str).value_counts(sort=False)
+    counts.index = counts.index.map(cell_text)
+    if is_numeric(counts.index[:1000].tolist()):
+        text = counts.index[pd.to_numeric(counts.index.to_series(), errors="coerce").isna()]
+        return f"numbers, and the text {', '.join(text[:MOST_LABELS])}"
+    if len(counts) > MOST_LABELS:
+        return f"{len(counts):,} labels, such as {', '.join(counts.index[:3])}"
+    return ", ".join(f"{label} ({count:,})" for label, count in counts.items())
 
 
 def p_value(p: float) -> str:

@@ -12,7 +12,7 @@ from helpers.own_data.form.controls import Box, Quiet, choices, reading_controls
 from helpers.own_data.form.grid import Grid
 from helpers.own_data.form.panel import Panel
 from helpers.own_data.form.upload import Upload
-from helpers.own_data.questions import Question, as_arguments, compact
+from helpers.own_data.questions import Question, compact
 from helpers.own_data.reading.table import Reading
 
 NO_FILE = "Upload a file, or type its name and press Enter."
@@ -112,9 +112,8 @@ class FileStep(widgets.VBox):  # type: ignore[misc]
                 self._offer_sheets(sheets)
             self.question.explain(error, self.answer)
         if self.answers or any(x.widget.value for x in list(self.controls.values())[1:]):
-            given = {name: value for name, value in self.answers.items() if value}
-            page = pages.alert(f"Your answers so far: {as_arguments(given)}") if given else ""
-            self.overview.show(self.overview.page.value + page, {"Start again": self.start_afresh})
+            page = self.overview.page.value + pages.answers(self.answers)
+            self.overview.show(page, {"Start again": self.start_afresh})
         self._on_read()
 
     def _show(self, reading: Reading) -> None:

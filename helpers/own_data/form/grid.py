@@ -8,8 +8,8 @@ import anywidget
 import numpy as np
 import traitlets
 
-from helpers.own_data.form.pages import cell_text
 from helpers.own_data.reading.table import Reading
+from helpers.own_data.wording import cell_text
 
 PAGE_ROWS = 200
 MOST_COLUMNS = 100

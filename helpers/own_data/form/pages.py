@@ -7,21 +7,34 @@ import pandas as pd
 
 from helpers.own_data import wording
 from helpers.own_data.analysis import Analysis
+from helpers.own_data.figures import draw_data
+from helpers.own_data.form.controls import write_rows
 from helpers.own_data.questions import counted, listed
-from helpers.own_data.reading.table import Reading
-from helpers.own_data.reading.values import is_numeric
+from helpers.own_data.reading.table import Reading, as_list
 from helpers.own_data.request import Study
 from helpers.teaching.showing import finish_figure
 
-MOST_LABELS = 6
-LONGEST_CELL = 80  # characters
+# For each argument of `read_table`: the answer in words, and how one of its entries is written.
+ANSWERS = {
+    "skip_cells": ("leave out {}", "{} in row {}"),
+    "keep_rows": ("keep rows {}", ""),
+    "only": ("use only {}", "{} = {}"),
+    "missing": ("count {} as missing", "{} = {}"),
+    "keep_labels": ("keep {} as a label", ""),
+    "replace": ("read {}", "{1} as {2} in {0}"),
+    "fill_down": ("copy the entries of {} down", ""),
+    "blocks": ("blocks of columns to read: {}", ""),
+    "counts": ("count each row {} times", ""),
+    "row_names": ("the first field names the row", ""),
+    "weights": ("for the weights, {}", ""),
+}
 
 
 def preview(name: str, reading: Reading) -> str:
     """How much was read, and what each column holds."""
     table = reading.table
     size = f"{counted(len(table), 'row')} and {counted(table.shape[1], 'column')}"
-    overview = pd.DataFrame({"holds": {name: _contents(table[name]) for name in table}})
+    overview = pd.DataFrame({"holds": {name: wording.contents(table[name]) for name in table}})
     heading = f"<b>{size} were read from {html.escape(name)}.</b>"
     if reading.body.file and reading.body.file.delimiter and not "".join(table.columns).isascii():
         heading += " If letters are wrong, set “Encoding”, under “More reading settings”."
@@ -30,32 +43,46 @@ def preview(name: str, reading: Reading) -> str:
 
 def confirmation(study: Study) -> str:
     """What is about to be analysed."""
-    rows = {
-        name: {"size": f"{len(values):,}", "holds": _contents(values)}
-        for name, values in study.groups.items()
-    }
+    holds = {name: wording.contents(values) for name, values in study.groups.items()}
     if study.event is not None:
-        event = wording.label(study.event)
-        for name in list(rows)[: 1 if study.request.design == "regression" else None]:
+        for name in list(holds)[: 1 if study.request.design == "regression" else None]:
             n_events = int(study.groups[name].sum())
-            rows[name]["holds"] = f"{n_events:,} with the event ({event})"
+            holds[name] = f"{n_events:,} with the event ({wording.label(study.event)})"
+    sizes = {name: f"{len(values):,}" for name, values in study.groups.items()}
+    table = pd.DataFrame({"size": sizes, "holds": holds})
     cases = wording.cases(study)
     left_out = listed(study.exclusions) or "no case"
     return (
-        f"<b>To be analysed: {html.escape(cases)}.</b>{_table(pd.DataFrame(rows).T)}"
+        f"<b>To be analysed: {html.escape(cases)}.</b>{_table(table)}"
+        f"{_picture(draw_data(study))}<br>"
         f"<b>Left out:</b> {html.escape(left_out)}.<br>{html.escape(' '.join(study.methods))}"
     )
 
 
 def report(analysis: Analysis, printed: str) -> str:
-    alt = analysis.plot()
-    picture = finish_figure(alt)[0]["image/png"]
     return (
-        f"<h4>Result</h4>{_block(printed)}"
-        f'<img alt="{html.escape(alt)}" style="max-width:100%" '
-        f'src="data:image/png;base64,{picture}">'
+        f"<h4>Result</h4>{_block(printed)}{_picture(analysis.plot())}"
         f'<h4>For your paper</h4><p style="line-height:1.5">{html.escape(analysis.paragraph)}</p>'
         f"<h4>The code that reproduces it</h4>{_block(analysis.code)}"
+    )
+
+
+def answers(given: dict[str, Any]) -> str:
+    """Those that no box of the form shows."""
+    said = []
+    for name, value in given.items():
+        if name == "keep_rows":
+            value = write_rows(value)
+        sentence, entry = ANSWERS[name]
+        entries = (entry.format(*x) if isinstance(x, tuple) else x for x in as_list(value))
+        said += [sentence.format(listed(entries))] if value else []
+    return alert(f"Your answers so far: {'; '.join(said)}.") if said else ""
+
+
+def _picture(alt: str) -> str:
+    png = finish_figure(alt)[0]["image/png"]
+    return (
+        f'<img alt="{html.escape(alt)}" style="max-width:100%" src="data:image/png;base64,{png}">'
     )
 
 
@@ -68,13 +95,6 @@ def _block(text: str) -> str:
     return f'<pre style="white-space:pre-wrap;line-height:1.4">{html.escape(text)}</pre>'
 
 
-def cell_text(value: Any) -> str:
-    if pd.isna(value):
-        return ""
-    text = f"{value:.10g}" if isinstance(value, float) else str(value)
-    return text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…"
-
-
 def _table(table: pd.DataFrame) -> str:
     # The two "ignore" classes stop dollar signs from being set as mathematics.
     classes = "jp-RenderedHTMLCommon tex2jax_ignore mathjax_ignore"
@@ -82,19 +102,3 @@ def _table(table: pd.DataFrame) -> str:
     with pd.option_context("display.max_colwidth", None):
         cells = table.to_html(border=0).replace("<table", '<table style="margin-left:0"', 1)
     return f'<div class="{classes}" style="{style}" tabindex="0">{cells}</div>'
-
-
-def _contents(column: "pd.Series[Any]") -> str:
-    present = column.dropna()
-    if present.empty:
-        return "nothing"
-    if column.dtype.kind in "iufm":
-        return f"numbers from {cell_text(present.min())} to {cell_text(present.max())}"
-    counts = present.astype(str).value_counts(sort=False)
-    counts.index = counts.index.map(cell_text)
-    if is_numeric(counts.index[:1000].tolist()):
-        text = counts.index[pd.to_numeric(counts.index.to_series(), errors="coerce").isna()]
-        return f"numbers, and the text {', '.join(text[:MOST_LABELS])}"
-    if len(counts) > MOST_LABELS:
-        return f"{len(counts):,} labels, such as {', '.join(counts.index[:3])}"
-    return ", ".join(f"{label} ({count:,})" for label, count in counts.items())

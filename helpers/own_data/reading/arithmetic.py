@@ -17,16 +17,22 @@ CHANCE_IF_ORDINARY = 0.002
 CHANCE_IF_ODD = 0.3
 
 
-def find_summaries(
-    numbers: Floats, is_case: Mask, is_odd: Mask, block: Rows, groups: list[Mask], n_columns: int
-) -> Iterator[tuple[Rows, str]]:
-    """Rows of one column, with the reason. An empty row, a label or a new group ends a block."""
-    starts = (np.diff(block, prepend=0) > 0) | np.diff(is_case, prepend=True)
+def block_starts(block: Rows, groups: list[Mask]) -> Mask:
+    """An empty row or a new group ends a block, unless the groups are mixed."""
+    starts = np.diff(block, prepend=0) > 0
     for changes in (np.diff(group, prepend=group[0]) for group in groups):
-        starts |= changes & (changes.sum() <= MOST_BLOCKS)
+        starts |= changes & (np.count_nonzero(changes) <= MOST_BLOCKS)
+    return starts
+
+
+def find_summaries(
+    numbers: Floats, is_case: Mask, is_odd: Mask, starts: Mask, groups: list[Mask], n_columns: int
+) -> Iterator[tuple[Rows, str]]:
+    """Rows of one column, with the reason. A labelled row ends a block too."""
+    starts = starts | np.diff(is_case, prepend=True)
     rows = np.flatnonzero(~np.isnan(numbers) & is_case)
     values = numbers[rows]
-    part = np.cumsum(starts)[rows]
+    part = np.cumsum(starts.astype(np.intp))[rows]
     ends = np.flatnonzero(np.diff(part, append=-1))[-MOST_BLOCKS:] + 1
     # Where a labelled summary comes next, the rows above it are its cases.
     is_bare = np.append(is_case, True)[rows[ends - 1] + 1]
@@ -40,9 +46,9 @@ def find_summaries(
         below = values[t : t + min(n_below, LONGEST_FOOTER)].tolist()
         # It may be of all the cases above, of the latest run of them, or of one group's.
         above = is_left[:t]
-        last = t - 1 - above[::-1].argmax()
+        last = t - 1 if above[-1] else np.flatnonzero(above)[-1]
         first = max(part.searchsorted(part[last]), *np.flatnonzero(~above[:last]) + 1, 0)
-        sets = [values[:t][above], *[values[first : last + 1]] * bool(first)]
+        sets = [values[first : last + 1], *([values[:t][above]] if first else [])]
         if is_odd[rows[t]] or not above[-1]:
             sets += [values[:t][above & group[rows[:t]]] for group in groups]
         if not (found := [match for cases in sets if (match := _match(cases, below))]):

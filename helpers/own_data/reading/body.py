@@ -17,8 +17,6 @@ from helpers.own_data.reading.repeats import without_repeats
 from helpers.own_data.reading.strays import Doubt, Strays
 from helpers.own_data.reading.values import Column, is_number, parse
 
-HIDDEN = Doubt("is hidden or struck through")
-
 
 @dataclass(frozen=True)
 class Options:
@@ -88,11 +86,13 @@ class Body:
         """Hidden rows are asked about first, since they may well be cases."""
         if not self.doubts or self.file is None:
             return None
-        if hidden := [line for line, doubt in self.doubts.items() if doubt is HIDDEN]:
-            verb = "is" if len(hidden) == 1 else "are"
-            rows = counted(len(hidden), "row")
-            problem = f"{rows} of the sheet {verb} hidden or struck through: {listed(hidden)}."
-            return _keep_or_skip(problem, dict.fromkeys(hidden, HIDDEN))
+        marks = {line: mark for line, mark in self.file.marked.items() if line in self.doubts}
+        if marks:
+            mark = min(marks.values())
+            lines = [line for line in marks if marks[line] == mark]
+            verb = "is" if len(lines) == 1 else "are"
+            problem = f"{counted(len(lines), 'row')} of the sheet {verb} {mark}: {listed(lines)}."
+            return _keep_or_skip(problem, {line: self.doubts[line] for line in lines})
         several = len(self.doubts) > 1
         findings = ["Some rows may not be cases." if several else "One row may not be a case."]
         for line, (reason, columns, _) in list(self.doubts.items())[:MOST_NAMED]:
@@ -145,7 +145,8 @@ def find_body(file: Cells, options: Options) -> Body:
     for line in rows.lines[::-1].tolist() if options.n_rows else []:
         if not doubts.pop(line, None):  # the user has said where the table ends
             break
-    doubts |= dict.fromkeys(rows.lines[np.isin(rows.lines, file.hidden)].tolist(), HIDDEN)
+    for line in rows.lines[np.isin(rows.lines, list(file.marked))].tolist():
+        doubts[line] = Doubt(f"is {file.marked[line]}")
     settled = {*options.keep_rows, *(line for _, line in options.skip_cells)}
     body.doubts = {line: doubts[line] for line in sorted(doubts.keys() - settled)}
     if not is_wanted.all():
@@ -198,8 +199,9 @@ def _tabulate(file: Cells, rows: Cells, layout: Layout, options: Options) -> tup
 
 
 def _column(rows: Cells, place: int) -> Column:
-    keys, distinct = pd.factorize(rows.keys[:, place])
-    return Column(keys, rows.spellings[distinct], rows.numbers[:, place].copy(), distinct[keys] > 0)
+    in_file = rows.keys[:, place]
+    keys, distinct = pd.factorize(in_file)
+    return Column(keys, rows.spellings[distinct], rows.numbers[:, place].copy(), in_file > 0)
 
 
 def _filled_down(file: Cells, rows: Cells, place: int, skipped: list[int]) -> Column:

@@ -2,8 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -35,7 +34,7 @@ class Cells:
     widths: Rows  # how many fields each line has
     delimiter: str | None = None  # None unless the file is text
     quoted: str = ""  # the text of such a file, if it has any quotation marks
-    hidden: Sequence[int] = ()
+    marked: dict[int, str] = field(default_factory=dict)  # "hidden" or "struck through", by row
 
     @classmethod
     def empty(cls, lines: Rows, width: int, spellings: Texts, **more: Any) -> "Cells":

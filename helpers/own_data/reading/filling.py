@@ -11,14 +11,14 @@ from helpers.own_data.reading.cells import Cells, Mask, as_shown
 from helpers.own_data.reading.values import Column
 
 FEWEST_RUNS = 4
-DITTOS = ['"', "''", "”", "“", "„", "″", "〃", '-"-', "-//-", "ditto", "idem"]
+DITTOS = {'"', "''", "”", "“", "„", "″", "〃", '-"-', "-//-", "ditto", "idem"}
 
 
 def without_dittos(cells: Cells) -> Cells:
     """A ditto mark stands for the cell above it."""
-    is_ditto = pd.Index(cells.spellings, dtype=object).isin(DITTOS)
-    if not is_ditto.any():
+    if DITTOS.isdisjoint(cells.spellings):
         return cells
+    is_ditto = np.isin(cells.spellings, list(DITTOS))
     sources = np.maximum.accumulate(np.arange(len(cells.lines))[:, None] * ~is_ditto[cells.keys])
     places = sources, np.arange(sources.shape[1])
     return replace(cells, keys=cells.keys[places], numbers=cells.numbers[places])

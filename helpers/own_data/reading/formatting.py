@@ -14,23 +14,24 @@ from xml.etree import ElementTree
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 FILLED_CELL = re.compile(rb'c [^<>]*?\br="([A-Z]+)(\d+)"[^<>]*(?<!/)>\s*<(?!/)')
+HIDDEN = "hidden"
 
 Place = tuple[int, int]  # a row and a column, from 0
 Merge = tuple[Place, Place]  # two corners
 
 
-def hidden_rows(path: Path, sheet: str) -> Iterator[int]:
+def marked_rows(path: Path, sheet: str) -> Iterator[tuple[int, str]]:
     """The rows, counted from 1, that are hidden or filtered out, or struck through in .xlsx."""
     suffix = path.suffix.lower()
     if suffix == ".ods":
         for numbers, row in _ods_rows(path, sheet):
             if row.get(f"{TABLE}visibility", "visible") != "visible":
-                yield from numbers
+                yield from ((number, HIDDEN) for number in numbers)
     elif suffix == ".xls":
         rows = _xls_book(path).sheet_by_name(sheet).rowinfo_map
-        yield from (number + 1 for number, row in rows.items() if row.hidden)
+        yield from ((number + 1, HIDDEN) for number, row in rows.items() if row.hidden)
     elif suffix != ".xlsb":
-        yield from _hidden_in_xlsx(path, sheet)
+        yield from _marked_in_xlsx(path, sheet)
 
 
 def percentage_cells(path: Path, sheet: str) -> Iterator[Place]:
@@ -118,7 +119,7 @@ def last_cells(path: Path, sheet: str) -> list[tuple[str, int]]:
     return [(letters.decode(), int(row)) for letters, row in filter(None, furthest)]
 
 
-def _hidden_in_xlsx(path: Path, sheet: str) -> Iterator[int]:
+def _marked_in_xlsx(path: Path, sheet: str) -> Iterator[tuple[int, str]]:
     content, styles = _parts(path, sheet)
     struck = _struck_styles(styles)
     # A million empty rows parse slowly.
@@ -130,7 +131,7 @@ def _hidden_in_xlsx(path: Path, sheet: str) -> Iterator[int]:
             number = int(element.get("r", number + 1))
             is_struck = any(cell.get("s") in struck and len(cell) for cell in element)
             if is_struck or element.get("hidden") in ("1", "true"):
-                yield number
+                yield number, "struck through" if is_struck else HIDDEN
             element.clear()
 
 

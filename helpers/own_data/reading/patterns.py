@@ -81,12 +81,12 @@ class Pattern:
         times = np.bincount(column.keys)[column.keys]
         is_sparse = self.is_filled.mean() < 0.5
         are_distinct = len(self._labels) == n_words
-        n_ids = sum(not _is_not_an_id(cell) and not MEASUREMENT.fullmatch(cell) for cell in sample)
+        n_ids = sum(not is_not_an_id(cell) and not MEASUREMENT.fullmatch(cell) for cell in sample)
         # Letters that repeat, such as Y and N, are no ids.
         are_many = len(self._labels) >= FEWEST_IDS and any("0" in form for form in self._forms)
         if 2 * n_ids > max(4, len(sample)) and (are_distinct or are_many):
             self.holds = "ids"
-            self.is_misfit = self._odd_ones([*filter(_is_not_an_id, self._forms)])
+            self.is_misfit = self._odd_ones([*filter(is_not_an_id, self._forms)])
             self.is_misfit |= self.may_be_summary
             n_worded = sum(bool(WORD.search(cell)) for cell in sample)
             if self._words and 5 * n_worded < len(sample):  # such as "Year 2020" among dates
@@ -132,5 +132,5 @@ def _are_ids_out_of_order(values: Floats) -> bool:
     return bool((is_dense or values.min() >= 10**6) and not (values % 1).any())
 
 
-def _is_not_an_id(cell: str) -> bool:
+def is_not_an_id(cell: str) -> bool:
     return (len(cell) > 1 and not re.search(r"\d", cell)) or cell.count(" ") > 2

@@ -8,17 +8,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from helpers.own_data.reading.arithmetic import LONGEST_FOOTER, find_subtotals, find_summaries
+from helpers.own_data.reading.arithmetic import (
+    LONGEST_FOOTER,
+    block_starts,
+    find_subtotals,
+    find_summaries,
+)
 from helpers.own_data.reading.cells import Mask
-from helpers.own_data.reading.patterns import MOST_FINER, MOST_ODD, Pattern
+from helpers.own_data.reading.patterns import MOST_ODD, Pattern, is_not_an_id
 from helpers.own_data.reading.values import Column
-from helpers.own_data.reading.vocabulary import EXCLUDED, MENTIONS_EXCLUSION, UNKNOWN
+from helpers.own_data.reading.vocabulary import EXCLUDED, MENTIONS_EXCLUSION
 
 MOST_GROUPS = 12
 MOST_APART = 4  # rows
 MOST_UNLISTED = 3  # labels in a row
 LABELLED = "has the label of a summary"
-MISFIT = "has a word that is unlike the rest of its column"
+MISFIT = "has a word that is unlike the rest of column"
 EXCLUDED_CASE = "stands under a heading for excluded cases"
 EXCLUDES = "is a note about excluded cases. Their own rows stay, unless you leave them out too"
 
@@ -64,13 +69,15 @@ class Strays:
         labels = [p.is_summary | (p.is_misfit & p.may_be_summary) for p in self.patterns]
         has_number = np.any([~np.isnan(p.column.numbers) for p in self.patterns], axis=0)
         n_misfits = np.sum([p.is_misfit for p in self.patterns], axis=0)
-        is_header = ~has_number & ((n_misfits > 1) | (self.rows < has_number.argmax()))
+        is_header = ~has_number & (n_misfits > 1)
         is_text = np.any([self.is_lone_text, is_header, *labels], axis=0)
         found = np.ones(len(self.rows), bool)
         for row, doubt in self.doubts().items():
             # An odd word beneath a summary is the label of another.
             is_next = row > 0 and not found[row - 1] and has_number[row - 1]
-            is_odd = doubt.reason == EXCLUDED_CASE or (doubt.reason == MISFIT and not is_next)
+            is_odd = doubt.reason == EXCLUDED_CASE or (
+                doubt.reason.startswith(MISFIT) and not is_next
+            )
             is_odd_case = is_odd and not is_text[row]
             found[row] = is_odd_case or bool(doubt.columns)
         return found
@@ -92,6 +99,8 @@ class Strays:
         return panels
 
     def _doubt(self, rows: Mask, columns: list[int], reason: str) -> None:
+        if not rows.any():
+            return
         for place in columns:
             self.in_doubt[place] |= rows & self.is_filled[place]
         for row in self.rows[rows & self.is_filled[columns].any(axis=0)].tolist():
@@ -108,10 +117,7 @@ class Strays:
         is_odd = self._by_position(panel, has_id, is_known)
         for place, pattern in zip(panel, patterns, strict=True):
             if self.is_measured[place] or (place == panel[0] and pattern.holds == "groups"):
-                # Ids may be dragged down beside a few last rows, but not beside many.
-                are_few = self.is_measured[place] and pattern.is_rare.sum() <= MOST_FINER
-                is_last = self.rows >= len(self.rows) - LONGEST_FOOTER
-                is_odd |= pattern.is_rare & (~has_id | (is_last & are_few))
+                is_odd |= pattern.is_rare & ~has_id
         may_join = (is_odd & ~is_known) | (self._repeated_labels(panel) & ~has_id)
         self._by_neighbours(panel, has_id, may_join)
 
@@ -122,6 +128,7 @@ class Strays:
             self._doubt(is_total, [place], "holds the sum of rows above it")
 
         members = [rows for p in groups for rows in p.column.each_word(p.is_usual)[:MOST_GROUPS]]
+        starts = block_starts(self.block, members)
         is_labelled = np.asarray(self.in_doubt[panel].any(axis=0))
         for place in filter(self.is_measured.__getitem__, panel):
             is_case = ~is_labelled
@@ -131,7 +138,7 @@ class Strays:
             n_tried = int(self.is_measured.sum())
             stands_out = is_odd | (_below_only_gap(self.is_filled[place] & is_case) & ~is_known)
             for rows, reason in find_summaries(
-                numbers, is_case, stands_out, self.block, members, n_tried
+                numbers, is_case, stands_out, starts, members, n_tried
             ):
                 self._doubt(np.isin(self.rows, rows), [place], reason)
         self._by_neighbours(panel, has_id, may_join)
@@ -171,15 +178,14 @@ class Strays:
             is_remark = pattern.column.cells(rows)[0].count(" ") > 2
             if not (has_other_id[rows].all() and (rows.sum() > 2 or is_remark)):
                 self._doubt(rows, [place], LABELLED)
-        self._doubt(pattern.is_misfit & ~has_other_id, [place], MISFIT)
+        self._doubt(pattern.is_misfit & ~has_other_id, [place], f"{MISFIT} {self.names[place]!r}")
         is_note = self.is_lone_text & pattern.is_filled
-        texts = pattern.column.cells(is_note)
         is_note[is_note] = [
-            text.count(" ") > 2 or ":" in text or (pattern.holds == "ids" and _is_a_fate(text))
-            for text in texts
+            # Alone among ids, "Withdrawn" is a heading, and not a missing value.
+            text.count(" ") > 2 or ":" in text or (pattern.holds == "ids" and is_not_an_id(text))
+            for text in pattern.column.cells(is_note)
         ]
-        is_rare_group = pattern.is_rare & (pattern.holds == "groups")
-        self._doubt(is_note | (self.is_lone_text & is_rare_group), [place], "is a note")
+        self._doubt(is_note, [place], "is a note")
 
     def _by_position(self, panel: list[int], has_id: Mask, is_known: Mask) -> Mask:
         """A row with no label is in doubt at either end, and a rare one with no id anywhere."""
@@ -219,7 +225,7 @@ class Strays:
             (place, rows)
             for place, pattern in zip(panel, map(self.patterns.__getitem__, panel), strict=True)
             for rows in pattern.column.each_word(pattern.may_be_summary & ~has_id)
-            if rows.sum() <= MOST_GROUPS and not (rows & (has_id | np.roll(rows, 1))).any()
+            if not (rows & (has_id | np.roll(rows, 1))).any()
         ]
         is_doubted = self.in_doubt[panel].any(axis=0)
         may_join = np.any([is_doubted, is_odd, *(rows for _, rows in labels)], axis=0)
@@ -272,15 +278,12 @@ def _starts_a_table(pattern: Pattern) -> bool:
     return pattern.holds in ("ids", "names")
 
 
-def _is_a_fate(text: str) -> bool:
-    """Alone among ids, "Withdrawn" is a heading, and not a missing value."""
-    return len(text) > 3 and bool(UNKNOWN.fullmatch(text))
-
-
 def _below_only_gap(is_filled: Mask) -> Mask:
     """A column's last few cells, if an empty one parts them from an unbroken run."""
-    run = np.cumsum(np.diff(is_filled, prepend=False) & is_filled) * is_filled
-    return (run == 2) & (run.max() == 2 and np.count_nonzero(run == 2) <= MOST_APART)
+    starts = np.flatnonzero(np.diff(is_filled, prepend=False) & is_filled)
+    is_below = is_filled.copy()
+    is_below[: starts[1] if len(starts) == 2 else None] = False
+    return is_below & (np.count_nonzero(is_below) <= MOST_APART)
 
 
 def _at_the_end(mask: Mask) -> Mask:

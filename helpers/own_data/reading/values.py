@@ -65,7 +65,8 @@ class Column:
     def words(self) -> tuple[list[str], Rows]:
         """The distinct words, and how often each occurs."""
         counts = np.bincount(self.keys[self.is_word], minlength=len(self.spellings))
-        return self.spellings[counts > 0].tolist(), counts[counts > 0]
+        used = slice(None) if counts.all() else counts > 0  # a slice needs no copy
+        return self.spellings[used].tolist(), counts[used]
 
     def holds(self, words: Iterable[str]) -> Mask:
         return self.is_word & pd.Index(self.spellings, dtype=object).isin(list(words))[self.keys]
@@ -142,6 +143,7 @@ def is_number(cell: str) -> bool:
     return any(spelling.fullmatch(cell) for spelling in SPELLINGS.values())
 
 
+@functools.lru_cache(4096)
 def is_missing(cell: str) -> bool:
     return not cell or bool(MISSING.fullmatch(cell))
 

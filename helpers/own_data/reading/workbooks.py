@@ -10,7 +10,7 @@ import numpy as np
 
 from helpers.own_data.questions import Question, listed
 from helpers.own_data.reading.cells import Cells, check_size, keyed
-from helpers.own_data.reading.formatting import Merge, hidden_rows, last_cells, ods_merges
+from helpers.own_data.reading.formatting import Merge, last_cells, marked_rows, ods_merges
 from helpers.own_data.reading.values import is_number
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -79,7 +79,7 @@ def _cells(path: Path, book: Any, name: str) -> Cells:
     lines = np.arange(1, len(grid) + 1)
     is_stored = np.frompyfunc(lambda cell: type(cell) in (int, float), 1, 1)(grid).astype(bool)
     keys, spellings = keyed(list(map(str, grid[~is_stored])))
-    cells = Cells.empty(lines, grid.shape[1], spellings, hidden=list(hidden_rows(path, name)))
+    cells = Cells.empty(lines, grid.shape[1], spellings, marked=dict(marked_rows(path, name)))
     cells.numbers[is_stored] = grid[is_stored]
     cells.keys[~is_stored] = keys
     return cells

@@ -49,7 +49,7 @@ def test_untidy_files_one_after_another(form, tmp_path):
     expect(form.get_by_text("46 rows and 3 columns were read")).to_be_visible()
     analyse(form, {"Outcome": "SBP", "Groups are in": "Arm"} | PLAIN, "Drug", "Placebo")
     expect(form.get_by_text("(Arm: Drug minus Placebo) was -5.")).to_be_visible()
-    expect(form.locator("img")).to_be_visible()
+    expect(form.get_by_alt_text("Left:")).to_be_visible()
 
     # Jupyter's connection can't carry this file in one message.
     rows = "".join(f"{'ab'[i % 2]};{i},5;{'note ' * 2400}\n" for i in range(1000))
@@ -58,7 +58,7 @@ def test_untidy_files_one_after_another(form, tmp_path):
     assert large.stat().st_size > 11 * 2**20
     upload(form, large)
     expect(form.get_by_text("1,000 rows and 3 columns were read")).to_be_visible()
-    expect(form.locator("img")).to_have_count(0)
+    expect(form.get_by_alt_text("Left:")).to_have_count(0)
     form.get_by_role("button", name="Last").click()
     expect(form.get_by_label("Use row 1003", exact=True)).to_be_checked()
     analyse(form, {"Outcome": "<b>é $x$", "Groups are in": "arm"} | PLAIN, "a", "b")

@@ -1,4 +1,4 @@
-"""Simulated tables, with or without repeated patients or codes, on which questions are counted."""
+"""Simulated tables, with or without repeated patients, codes or slips, to count questions on."""
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,7 @@ IDS = [
 ]
 
 
-def study(rng, repeats=False, coded=False):
+def study(rng, repeats=False, coded=False, slipped=False):
     """Its columns have names that tell nothing."""
     n = rng.integers(12, 150)
     people = pd.DataFrame(
@@ -38,12 +38,14 @@ def study(rng, repeats=False, coded=False):
     )
     table = people.loc[people.index.repeat(rng.integers(1, 5, n) if repeats else 1)].copy()
     z = (table["y"].to_numpy() + rng.normal(size=len(table))) / 2**0.5
-    table["y"] = OUTCOMES[rng.choice(list(OUTCOMES))](z, rng)
+    table["y"] = OUTCOMES[rng.choice(["pressure", "age"] if slipped else list(OUTCOMES))](z, rng)
     table = table.sample(frac=1, random_state=rng) if rng.random() < 0.3 else table
     table = table.reset_index(drop=True)
     if coded:
         codes = [code for code in (99, 999, 9999) if code > 1.5 * table["y"].max()] + [-99]
         table.loc[rng.choice(len(table), rng.integers(1, 4)), "y"] = rng.choice(codes)
+    if slipped:  # a decimal point, by one place
+        table.loc[rng.integers(len(table)), "y"] *= rng.choice([0.1, 10])
     return table
 
 

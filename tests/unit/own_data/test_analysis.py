@@ -200,3 +200,20 @@ def test_weighted_cases_are_counted():
 )
 def test_a_limit_is_not_rounded_onto_no_effect(numbers, interval):
     assert in_words(Answer(*numbers))[1] == [f"95% CI {interval}"]
+
+
+def test_the_printout_shows_what_the_form_would_confirm(tidy):
+    tidy.loc[0, "sbp"] = np.nan
+    found = hp.analyse(tidy, "regression", outcome="died", predictors=["sbp", "arm"])
+    printed = " ".join(repr(found).split())
+    assert f"sbp: numbers from {tidy.sbp.min():g} to {tidy.sbp.max():g} " in printed
+    assert "Left out: 1 row with missing data." in printed
+    alone = repr(hp.analyse(tidy, "one sample", outcome="sbp"))
+    assert f"range {tidy.sbp.min():.1f} to {tidy.sbp.max():.1f}" in alone
+
+
+def test_the_printout_says_that_visits_were_pooled():
+    found = hp.analyse(
+        FILES / "patid.csv", "two groups", outcome="sbp", group="arm", cluster="PatID"
+    )
+    assert any("every visit" in caution for caution in found.cautions)

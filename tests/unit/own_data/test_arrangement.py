@@ -82,9 +82,12 @@ def test_a_row_that_is_struck_through(tidy, tmp_path):
         book.active.append(row)
     book.active["C7"].font = openpyxl.styles.Font(strike=True)
     book.active["C9"].font = openpyxl.styles.Font(strike=False, bold=True)
+    book.active.row_dimensions[12].hidden = True
     book.save(tmp_path / "trial.xlsx")
-    with pytest.raises(ValueError, match=r"struck through: 7\. Pass skip_rows=\[7]"):
+    with pytest.raises(ValueError, match=r"is hidden: 12\. Pass skip_rows=\[12]"):
         hp.read_table(tmp_path / "trial.xlsx")
+    with pytest.raises(ValueError, match=r"is struck through: 7\. Pass skip_rows=\[7]"):
+        hp.read_table(tmp_path / "trial.xlsx", keep_rows=[12])
 
 
 def typed_once(table, *names):

@@ -210,6 +210,8 @@ def test_words_and_codes_among_numbers_are_asked_about(form):
     assert "'lost' (row 3)" in text(form.confirmation)
     click(form.confirmation, "'lost' as missing")
     click(form.confirmation, "999 as missing")
+    assert "so far: count days = lost and days = 999 as missing." in text(form.file.overview)
+    assert 'alt="a histogram of days"' in form.confirmation.page.value
     click(form.confirmation, "Analyse")
     assert "4 observations, after excluding 2 rows" in form.analysis.paragraph
 

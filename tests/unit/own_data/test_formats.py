@@ -17,7 +17,7 @@ from tests.unit.own_data import FILES
 @pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
 def test_a_workbook_with_formulas_merges_and_hidden_rows(suffix):
     path = FILES / f"libreoffice.{suffix}"
-    with pytest.raises(ValueError, match=r"struck through: 6 and 7\. Pass skip_rows=\[6, 7]"):
+    with pytest.raises(ValueError, match=r"are hidden: 6 and 7\. Pass skip_rows=\[6, 7]"):
         hp.read_table(path)
     with pytest.raises(ValueError, match=r"Row 13 .* label of a summary"):
         hp.read_table(path, keep_rows=[6, 7])
