@@ -240,8 +240,12 @@ class Analysis(report.Printable):
     def lines(self) -> list[str]:
         study = self._study
         lines = [f"{name}: {text}" for name, text in study.descriptions.items()]
-        for name in (*study.request.predictors, *study.request.categories):
-            lines.append(f"{name}: {wording.contents(study['rows'][name])}")
+        others = (
+            dict(list(study.groups.items())[1:]) if study.request.design == "regression" else {}
+        )
+        if (strata := study.request.strata) is not None:
+            others[strata] = study["rows"][strata].astype("category")
+        lines += [f"{name}: {wording.contents(values)}" for name, values in others.items()]
         if study.overall_p is not None:
             lines.append(f"overall test: {wording.p_value(study.overall_p)}")
         # Where risks have a published interval, a t interval adds nothing, and is often wrong.

@@ -34,7 +34,8 @@ def _about_the_results(study: Study) -> Iterator[str]:
         if answer.p is not None and holds_null != (answer.p > 0.05):
             yield (
                 "The interval and the test fall on different sides of the 5% level. They are "
-                "different methods, and the evidence is borderline: report both."
+                "different methods, each with some noise from resampling, and the evidence is "
+                "borderline: report both."
             )
 
 

@@ -39,8 +39,8 @@ def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
     raise _missing_or_data(
         request,
         f"Column {name!r} holds {found}, and otherwise runs from {label(rest.min())} to "
-        f"{label(rest.max())}. That may be a real value, a code for 'unknown', or a slip to "
-        "correct under `replace`.",
+        f"{label(rest.max())}. That may be a real value, a code for 'unknown', or a slip or "
+        "another unit, to correct under `replace`.",
         name,
         [int(code) if code % 1 == 0 else code for code in codes],
     )

@@ -184,7 +184,7 @@ def _compare(study: Study, grouping: Grouping) -> None:
         "a t test with robust standard errors" if has_design else "Welch's t test of the means"
     )
     if len(pairs) > 1:
-        study.aim = f"{quantity} for {counted(len(pairs), 'pair')} of groups"
+        study.aim = f"{quantity}, in {len(pairs)} comparisons of groups"
         study.formula += ", with Bonferroni's correction"
         study.overall_p = study["p"]
         study.methods.append("The overall p-value is the smallest of the adjusted ones.")

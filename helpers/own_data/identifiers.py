@@ -50,8 +50,9 @@ def doubt_about_repeats(request: Request) -> Question | None:
         "these rows belong together?"
     )
     fewer = {}
-    if is_seldom and (reading := request.reading_without(ids.index[ids.duplicated()].tolist())):
-        fewer["keep only the first row of each"] = {"reading": reading}
+    for keep in ("first", "last") if is_seldom else ():
+        if reading := request.reading_without(ids.index[ids.duplicated(keep=keep)].tolist()):
+            fewer[f"keep only the {keep} row of each"] = {"reading": reading}
     if (visit := visit_column(request, name)) is not None:
         problem += f" They differ in {visit!r}, and would all count alike, unless you choose one."
         fewer |= _each_visit(request, visit)

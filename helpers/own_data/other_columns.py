@@ -1,6 +1,7 @@
 """What columns that weren't chosen say of the rows: remarks, exclusions, or a hidden gap."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ def ask_about_other_columns(study: Study) -> None:
     has_values = request.table[request.chosen].notna()
     is_used = has_values.any(axis=1) if request.columns else has_values.all(axis=1)
     table = request.table[is_used | bool(request.empty_means_no)]
-    _ask_about_differences(request, table)
+    _ask_about_formulas(request, table)
     for name, column in table.drop(columns=request.chosen).items():
         counts = column.value_counts(sort=False, dropna=False)
         values = request.not_kept(name, counts.index[counts > 0].dropna().tolist())
@@ -81,7 +82,7 @@ def _about_remarks(
     if all("=" in str(entry) for entry in entries):
         return Question(
             f"Column {column.name!r} holds {with_rows(marked)}. If that is a legend, first leave "
-            "out any rows that it means, since colours aren't seen.",
+            "out any rows that it means.",
             {"go on with the rows that are left": keeping},
         )
     if request.reading_without([]) is None:
@@ -94,24 +95,36 @@ def _about_remarks(
     return Question(problem, choices | keep)
 
 
-def _ask_about_differences(request: Request, table: pd.DataFrame) -> None:
-    """A spreadsheet subtracts from an empty cell as if it held 0."""
+def _ask_about_formulas(request: Request, table: pd.DataFrame) -> None:
+    """A spreadsheet adds or subtracts an empty cell as if it held 0."""
     numbers = table.loc[:, ~table.columns.duplicated()].select_dtypes([int, float])
     if request.outcome not in numbers or numbers[request.outcome].isna().any():
         return
-    size = numbers[request.outcome].abs()
+    for kind, terms in _formulas(numbers, request.outcome):
+        is_empty = numbers[terms].isna()
+        name = is_empty.any().idxmax()
+        if rows := request.not_kept(name, numbers.index[is_empty.any(axis=1)].tolist()):
+            reading = request.reading_without(rows)
+            raise Question(
+                f"{request.outcome!r} is the {kind} of {listed(map(repr, terms))}. In "
+                f"{counted(len(rows), 'row')} ({listed(rows)}), an empty cell was taken for 0. "
+                "Should those be left out?",
+                ({"leave them out": {"reading": reading}} if reading else {})
+                | {"keep them, since empty means 0": request.keeping(name, rows)},
+            )
+
+
+def _formulas(numbers: pd.DataFrame, outcome: Any) -> Iterator[tuple[str, list[Any]]]:
+    """It may be the sum of the columns on its left, or the difference of any two."""
+    size = numbers[outcome].abs()
+    items = numbers.iloc[:, : list(numbers).index(outcome)].iloc[:, ::-1].fillna(0)
+    for place, (_, total) in enumerate(items.cumsum(axis=1).items()):
+        if place and size.nunique() > 2 and np.allclose(total, size, atol=1e-6):
+            yield "sum", list(items)[place::-1]
+            break
     for name in numbers.columns[numbers.isna().any() & (numbers.count() > 3)]:
-        is_empty = numbers[name].isna()
-        rows = request.not_kept(name, numbers.index[is_empty].tolist())
-        first = numbers.iloc[int(is_empty.argmax())].abs()
-        for other in first.index[np.isclose(first, first[request.outcome])].drop(request.outcome):
+        first = numbers.iloc[int(numbers[name].isna().argmax())].abs()
+        for other in first.index[np.isclose(first, first[outcome])].drop(outcome):
             differences = (numbers[name] - numbers[other]).abs().dropna()
-            if rows and np.allclose(differences, size[differences.index], atol=1e-6):
-                reading = request.reading_without(rows)
-                raise Question(
-                    f"{request.outcome!r} is the difference of {name!r} and {other!r}. In "
-                    f"{counted(len(rows), 'row')} ({listed(rows)}), {name!r} is empty, and was "
-                    "taken for 0. Should those be left out?",
-                    ({"leave them out": {"reading": reading}} if reading else {})
-                    | {"keep them, since empty means 0": request.keeping(name, rows)},
-                )
+            if np.allclose(differences, size[differences.index], atol=1e-6):
+                yield "difference", [name, other]

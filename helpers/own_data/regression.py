@@ -49,7 +49,8 @@ def regression(study: Study) -> Estimation:
     study.aim = f"{kind} regression of {outcome} on {listed(inputs)}"
     study.cases = counted(len(rows), "observation")
     study.descriptions[outcome] = wording.describe(study, rows[request.outcome])
-    study.groups = {str(name): rows[name] for name in (request.outcome, *inputs)}
+    shown = rows.astype(dict.fromkeys(labelled, "category"))
+    study.groups = {str(name): shown[name] for name in (request.outcome, *inputs)}
     return partial(_fit_line if study.event is None else _fit_odds, study, names, baselines)
 
 

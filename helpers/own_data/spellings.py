@@ -29,7 +29,7 @@ def ask_about_spellings(request: Request, labels: "pd.Series[Any]", names: list[
     named = [*request.levels, request.reference, request.event]
     texts.sort(key=lambda text: (text not in named, len(text) == 1))  # the first spelling stays
     has_gaps = bool(labels.isna().any())
-    usual = _usual_spellings(texts, has_gaps)
+    usual = _usual_spellings(texts, has_gaps, names[0] in (request.strata, request.cluster))
     changes = {old: new for old, new in usual.items() if not {old, new} <= {*request.levels}}
     if not changes or (len(counts) == 2 and not has_gaps):
         return
@@ -48,7 +48,7 @@ def ask_about_spellings(request: Request, labels: "pd.Series[Any]", names: list[
     raise Question(problem, choices | apart)
 
 
-def _usual_spellings(labels: list[str], has_gaps: bool) -> dict[str, str]:
+def _usual_spellings(labels: list[str], has_gaps: bool, are_places: bool) -> dict[str, str]:
     """For each label that is like an earlier one, that one."""
     firsts: dict[tuple[str, ...], str] = {}
     usual = {}
@@ -60,7 +60,10 @@ def _usual_spellings(labels: list[str], has_gaps: bool) -> dict[str, str]:
             usual[text] = first
     few = firsts.values() if len(firsts) <= MOST_COMPARED else []
     for first, second in itertools.combinations(few, 2):
-        if _is_a_slip(first, second) or _abbreviates(first, second) or _abbreviates(second, first):
+        short, long = sorted([first, second], key=len)
+        # Leeds may be Leeds General, but a smoker is no former smoker.
+        is_part = are_places and f" {short} ".casefold() in f" {long} ".casefold()
+        if is_part or _is_a_slip(first, second) or _abbreviates(short, long):
             usual.setdefault(second, usual.get(first, first))
     return {old: usual.get(new, new) for old, new in usual.items()}
 

@@ -56,7 +56,10 @@ def ask_about_notation(request: Request, column: "pd.Series[Any]") -> None:
         parts = (np.abs(values) * scale).round(6) % scale
         is_too_regular = (base / scale) ** len(values) < BY_CHANCE and np.ptp(values) > 1
         is_like_it = len(np.unique(parts)) > 5 and not (parts % 1).any() and parts.max() < base
-        if is_too_regular and is_like_it and request.not_kept(column.name, [float(values[0])]):
+        are_quarters = set(parts) == {0, 15, 30, 45}
+        if (are_quarters or (is_too_regular and is_like_it)) and request.not_kept(
+            column.name, [float(values[0])]
+        ):
             raise Question(
                 f"No value of {column.name!r} has decimals of .{base} or more. If {example}, "
                 "add a column with the true decimals.",

@@ -83,9 +83,9 @@ def contents(column: "pd.Series[Any]") -> str:
         return "nothing"
     if column.dtype.kind in "iufm":
         return f"numbers from {cell_text(present.min())} to {cell_text(present.max())}"
-    counts = present.astype(str).value_counts(sort=False)
+    counts = present.astype(object).value_counts(sort=False)
     counts.index = counts.index.map(cell_text)
-    if is_numeric(counts.index[:1000].tolist()):
+    if column.dtype != "category" and is_numeric(counts.index[:1000].tolist()):
         text = counts.index[pd.to_numeric(counts.index.to_series(), errors="coerce").isna()]
         return f"numbers, and the text {', '.join(text[:MOST_LABELS])}"
     if len(counts) > MOST_LABELS:

@@ -83,13 +83,17 @@ class Body:
                 column.empty(rows)
 
     def question(self) -> Question | None:
-        """Hidden rows are asked about first, since they may well be cases."""
+        """Hidden or coloured rows are asked about first, since they may well be cases."""
         if not self.doubts or self.file is None:
             return None
-        marks = {line: mark for line, mark in self.file.marked.items() if line in self.doubts}
+        marks = {
+            line: mark
+            for line, mark in self.file.marked.items()
+            if self.doubts.get(line) == Doubt(f"is {mark}")
+        }
         if marks:
             mark = min(marks.values())
-            lines = [line for line in marks if marks[line] == mark]
+            lines = sorted(line for line in marks if marks[line] == mark)
             verb = "is" if len(lines) == 1 else "are"
             problem = f"{counted(len(lines), 'row')} of the sheet {verb} {mark}: {listed(lines)}."
             return _keep_or_skip(problem, {line: self.doubts[line] for line in lines})
@@ -146,7 +150,7 @@ def find_body(file: Cells, options: Options) -> Body:
         if not doubts.pop(line, None):  # the user has said where the table ends
             break
     for line in rows.lines[np.isin(rows.lines, list(file.marked))].tolist():
-        doubts[line] = Doubt(f"is {file.marked[line]}")
+        doubts.setdefault(line, Doubt(f"is {file.marked[line]}"))
     settled = {*options.keep_rows, *(line for _, line in options.skip_cells)}
     body.doubts = {line: doubts[line] for line in sorted(doubts.keys() - settled)}
     if not is_wanted.all():

@@ -34,7 +34,7 @@ class Cells:
     widths: Rows  # how many fields each line has
     delimiter: str | None = None  # None unless the file is text
     quoted: str = ""  # the text of such a file, if it has any quotation marks
-    marked: dict[int, str] = field(default_factory=dict)  # "hidden" or "struck through", by row
+    marked: dict[int, str] = field(default_factory=dict)  # by row, such as "hidden"
 
     @classmethod
     def empty(cls, lines: Rows, width: int, spellings: Texts, **more: Any) -> "Cells":

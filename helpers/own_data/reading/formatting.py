@@ -1,4 +1,4 @@
-"""What calamine doesn't report: hidden rows, percentages, merges in .ods, and a sheet's size."""
+"""What calamine doesn't report: marked rows, percentages, merges in .ods, and a sheet's size."""
 
 import io
 import itertools
@@ -6,6 +6,7 @@ import posixpath
 import re
 import string
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -14,14 +15,17 @@ from xml.etree import ElementTree
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 FILLED_CELL = re.compile(rb'c [^<>]*?\br="([A-Z]+)(\d+)"[^<>]*(?<!/)>\s*<(?!/)')
+BLACK_OR_WHITE = re.compile(r"theme=[01]|auto=\w+|indexed=([0189]|6[45])|rgb=\w\w(0{6}|F{6})", re.I)
+NOTHING = ElementTree.Element("none")
 HIDDEN = "hidden"
+STRUCK = "struck through"
 
 Place = tuple[int, int]  # a row and a column, from 0
 Merge = tuple[Place, Place]  # two corners
 
 
 def marked_rows(path: Path, sheet: str) -> Iterator[tuple[int, str]]:
-    """The rows, counted from 1, that are hidden or filtered out, or struck through in .xlsx."""
+    """The rows, counted from 1, that are hidden, or in .xlsx struck through or coloured."""
     suffix = path.suffix.lower()
     if suffix == ".ods":
         for numbers, row in _ods_rows(path, sheet):
@@ -120,30 +124,47 @@ def last_cells(path: Path, sheet: str) -> list[tuple[str, int]]:
 
 
 def _marked_in_xlsx(path: Path, sheet: str) -> Iterator[tuple[int, str]]:
+    """A colour that many rows share is decoration, or stands for a group."""
     content, styles = _parts(path, sheet)
-    struck = _struck_styles(styles)
+    marks = _marks_by_style(styles)
+    rows = defaultdict(set)
+    if marks:
+        styled = rb'c (?=[^<>]*?\bs="(%b)")' % "|".join(marks).encode()
+        for style, _, row in re.findall(styled + FILLED_CELL.pattern[2:], content):
+            rows[marks[style.decode()]].add(int(row))
+    struck = rows.pop(STRUCK, set())
+    n_rows = content.count(b"row>", 0, content.rfind(b"c>"))  # down to the last filled cell
+    for coloured in rows.values():
+        if len(coloured) <= n_rows / 5:
+            yield from ((row, "coloured") for row in coloured)
     # A million empty rows parse slowly.
-    if not struck and not re.search(rb"""hidden=["'][1t]""", content):
-        return
-    number = 0
-    for _, element in ElementTree.iterparse(io.BytesIO(content)):
-        if element.tag.endswith("}row"):
-            number = int(element.get("r", number + 1))
-            is_struck = any(cell.get("s") in struck and len(cell) for cell in element)
-            if is_struck or element.get("hidden") in ("1", "true"):
-                yield number, "struck through" if is_struck else HIDDEN
-            element.clear()
+    if re.search(rb"""row [^<>]*hidden=["'][1t]""", content):
+        number = 0
+        for _, element in ElementTree.iterparse(io.BytesIO(content)):
+            if element.tag.endswith("}row"):
+                number = int(element.get("r", number + 1))
+                if element.get("hidden") in ("1", "true"):
+                    yield number, HIDDEN
+                element.clear()
+    yield from ((row, STRUCK) for row in struck)
 
 
-def _struck_styles(styles: bytes) -> set[str]:
+def _marks_by_style(styles: bytes) -> dict[str, str]:
+    """For each style that isn't plain: that it is struck through, or else its colours."""
     root = ElementTree.fromstring(styles)
-    fonts = [
-        str(place)
-        for place, font in enumerate(root.iterfind("{*}fonts/*"))
-        if any(line.get("val") not in ("0", "false") for line in font.iterfind("{*}strike"))
-    ]
-    formats = enumerate(root.iterfind("{*}cellXfs/*"))
-    return {str(place) for place, style in formats if style.get("fontId") in fonts}
+    fonts = dict(enumerate(root.iterfind("{*}fonts/*")))
+    fills = dict(enumerate(root.iterfind("{*}fills/*")))
+    marks = {}
+    for place, style in enumerate(root.iterfind("{*}cellXfs/*")):
+        font = fonts.get(int(style.get("fontId", 0)), NOTHING)
+        fill = fills.get(int(style.get("fillId", 0)), NOTHING)
+        paints = [*font.iterfind("{*}color"), *fill.iterfind("*[@patternType='solid']/{*}fgColor")]
+        colours = [" ".join(sorted(map("=".join, paint.items()))) for paint in paints]
+        if any(line.get("val") not in ("0", "false") for line in font.iterfind("{*}strike")):
+            marks[str(place)] = STRUCK
+        elif not all(map(BLACK_OR_WHITE.fullmatch, colours)):
+            marks[str(place)] = str(colours)
+    return marks
 
 
 def _parts(path: Path, sheet: str) -> tuple[bytes, bytes]:

@@ -86,6 +86,15 @@ def read_statistical(
     return columns, labels, _weight_column(path, about)
 
 
+def label_corrected(column: Column, labels: Labels) -> None:
+    """A slip keeps a column's labels from being used, until it is corrected or left out."""
+    numbers = np.where(column.is_word, np.nan, column.numbers)
+    if labels and are_all_named(pd.Series(numbers), labels):
+        for code in pd.Series(numbers).dropna().unique():
+            column.put(numbers == code, labels[code])
+            column.numbers[numbers == code] = code
+
+
 def are_all_named(values: "pd.Series[Any]", labels: Labels) -> bool:
     """If not, the labels only describe a scale, as with 0 = "no pain", and its numbers stay."""
     names = [labels.get(code) for code in values.dropna().unique()]

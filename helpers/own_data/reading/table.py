@@ -16,7 +16,7 @@ from helpers.own_data.reading.cells import MAX_BYTES
 from helpers.own_data.reading.filling import heads
 from helpers.own_data.reading.layout import Header
 from helpers.own_data.reading.reshaping import counts_from_weights, each_case, stacked
-from helpers.own_data.reading.statistical import READERS, Labels, read_statistical
+from helpers.own_data.reading.statistical import READERS, Labels, label_corrected, read_statistical
 from helpers.own_data.reading.text import read_text
 from helpers.own_data.reading.values import Column
 from helpers.own_data.reading.vocabulary import MENTIONS_EXCLUSION
@@ -113,6 +113,8 @@ class Reading:
                 found = read_statistical(file, options.encoding, options.value_labels)
                 columns, self.labels, weight = found
                 self.body = _cases(columns, options)
+                for name, column in self.body.columns.items() if options.value_labels else ():
+                    label_corrected(column, self.labels[name])
             elif file.suffix.lower() in WORKBOOKS:
                 cells, self.sheets = read_workbook(file, options.sheet)
                 self.body = find_body(cells, options)
@@ -134,9 +136,10 @@ class Reading:
             for name, items in unmatched.items()
             if items and items != [None]
         ]
+        legends = [name for name in finished if "=" in name and np.all(pd.isna(finished[name]))]
         self.notices += [
             f"The file says {remark!r}. Check that you have left out every case that it means."
-            for remark in filter(MENTIONS_EXCLUSION.search, self.body.asides.values())
+            for remark in filter(MENTIONS_EXCLUSION.search, [*self.body.asides.values(), *legends])
         ]
 
     def _keep_only(self, conditions: list[tuple[str, Any]]) -> int:

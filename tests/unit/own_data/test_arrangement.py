@@ -310,3 +310,30 @@ def test_columns_that_are_chosen_and_not_compared_are_counted(tidy, answered):
     wide = pd.DataFrame(tidy.sbp.to_numpy().reshape(20, 3), columns=[*"abc"])
     found = answered(wide, design="two groups", columns=[*"abc"], levels=[*"ab"])
     assert "after excluding 20 values in c." in found.paragraph
+
+
+def test_a_few_coloured_rows_are_asked_about_and_decoration_is_not(tidy, tmp_path):
+    book = openpyxl.Workbook()
+    sheet = book.active
+    for row in [list(tidy), *tidy.itertuples(index=False)]:
+        sheet.append(row)
+    for cell in [*sheet[1], *sheet["A"][::2]]:
+        cell.fill = openpyxl.styles.PatternFill("solid", fgColor="DDDDDD")
+    sheet["B4"].font = openpyxl.styles.Font(color="000000")
+    book.save(tmp_path / "trial.xlsx")
+    assert len(hp.read_table(tmp_path / "trial.xlsx")) == 60
+    sheet.append(["Mean", None, 131.2])
+    for place in ("C8", "C62"):
+        sheet[place].font = openpyxl.styles.Font(color="FF0000")
+    sheet["D20"].fill = openpyxl.styles.PatternFill("solid", fgColor="FFFF00")
+    book.save(tmp_path / "trial.xlsx")
+    with pytest.raises(ValueError, match=r"are coloured: 8 and 20\."):
+        hp.read_table(tmp_path / "trial.xlsx")
+    with pytest.raises(ValueError, match="Mean"):
+        hp.read_table(tmp_path / "trial.xlsx", keep_rows=[8, 20])
+
+
+def test_records_that_were_entered_again(tidy, answered):
+    table = pd.concat([tidy, tidy[:3].assign(sbp=[121.5, 140.2, 133.3])])
+    found = answered(table, "keep only the last row of each", design="one sample", outcome="sbp")
+    assert found.result.estimate == pytest.approx(table.sbp.iloc[3:].mean())

@@ -107,3 +107,13 @@ def test_a_stray_cell_that_breaks_the_limit_is_named(tmp_path):
             target.writestr(name, source.read(name).replace(b"</sheetData>", stray))
     with pytest.raises(ValueError, match=r"limit is 10,000,000.*XFD5000"):
         hp.read_table(path)
+
+
+@pytest.mark.parametrize(
+    "mend", [{"replace": [("arm", 22, 2)]}, {"replace": [("arm", 22, "B")]}, {"missing": [22]}]
+)
+def test_labels_return_once_a_slip_is_mended(tmp_path, mend):
+    path = tmp_path / "trial.sav"
+    labels = {"arm": {1: "A", 2: "B"}}
+    pyreadstat.write_sav(pd.DataFrame({"arm": [1, 2, 1, 22]}), path, variable_value_labels=labels)
+    assert set(hp.read_table(path, **mend).arm.dropna()) == {"A", "B"}

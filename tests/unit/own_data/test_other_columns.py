@@ -1,6 +1,7 @@
 """What columns that were not chosen say of the rows."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import helpers as hp
@@ -85,7 +86,7 @@ def test_a_flag_with_any_name_is_shown(tidy, answered):
 
 def test_a_legend_does_not_offer_its_own_row(tidy, answered):
     tidy.loc[0, "key"] = "red = withdrawn"
-    with pytest.raises(Question, match="colours aren't seen") as asked:
+    with pytest.raises(Question, match="If that is a legend") as asked:
         answered(tidy, **BY_ARM)
     assert [*asked.value.choices] == ["go on with the rows that are left"]
 
@@ -94,3 +95,18 @@ def test_a_few_words_in_an_empty_column(tidy, answered):
     tidy.loc[[3, 8], "obs"] = ["hémolysé", "doublon"]
     found = answered(tidy, "leave out the marked rows", **BY_ARM)
     assert_same(found, answered(tidy.drop([3, 8]), **BY_ARM))
+
+
+def test_a_total_that_took_an_empty_item_for_0(tidy, answered):
+    items = pd.DataFrame(np.random.default_rng(0).integers(4, size=(60, 5)), columns=[*"abcde"])
+    items.loc[7, "b"] = items.loc[9, "e"] = None
+    table = tidy.join(items).assign(total=items.sum(axis=1))
+    roles = {"design": "one sample", "outcome": "total"}
+    found = answered(table, "leave them out", **roles)
+    assert found.result.estimate == pytest.approx(table.total.drop([7, 9]).mean())
+    assert "from 60 " in answered(table, "keep them, since empty means 0", **roles).paragraph
+
+
+def test_a_legend_beside_the_header(read):
+    with pytest.warns(UserWarning, match="red = excluded"):
+        read("id,y,red = excluded\n1,4,\n2,7,\n3,5,\n")

@@ -115,3 +115,9 @@ def test_a_correction_that_is_itself_a_slip(tidy, answered):
     slipped = tidy.assign(arm=tidy.arm.where((tidy.arm == "drug") | (tidy.index < 50), "control"))
     reading = {"replace": [("arm", "control", "plcebo")]}
     assert_same(answered(slipped, SAME, reading=reading, **BY_ARM), answered(tidy, **BY_ARM))
+
+
+def test_a_site_with_a_longer_name(tidy, answered):
+    tidy["site"] = ["Leeds", "York", "Leeds", "York", "Leeds General"] * 12
+    roles = {"design": "two groups", "outcome": "sbp", "group": "arm", "strata": "site"}
+    assert "site: Leeds (36), York (24)" in repr(answered(tidy, "read them as the same", **roles))

@@ -147,3 +147,9 @@ def test_blank_wells_are_no_group(tidy, answered):
     tidy.loc[:3, "arm"] = "Blank"
     found = answered(tidy, "leave out 'Blank'", **BY_ARM | {"design": "several groups"})
     assert "after excluding 4 rows in other groups" in found.paragraph
+
+
+def test_quarters_of_an_hour(tidy, answered):
+    tidy["sleep"] = 6 + tidy.id % 3 + tidy.id % 4 * 0.15
+    with pytest.raises(ValueError, match="45 minutes"):
+        answered(tidy, design="one sample", outcome="sleep")
