@@ -19,7 +19,7 @@ from helpers.own_data.arrangement import (
     doubt_about_counts,
     doubt_about_tallies,
 )
-from helpers.own_data.cautions import cautions_for
+from helpers.own_data.cautions import about_far_values, cautions_for
 from helpers.own_data.designs import DESIGNS, Layout
 from helpers.own_data.figures import draw
 from helpers.own_data.identifiers import doubt_about_repeats, doubt_about_visits, visit_column
@@ -132,6 +132,7 @@ def prepare(source: Any, design: str, **given: Any) -> tuple[Study, Estimation]:
     layout = _find_layout(request)
     _check_columns(request)
     study = Study(request, loaded.code, exclusions=loaded.exclusions, cautions=loaded.notices)
+    study.methods += loaded.methods
     ask_about_arrangement(request)
     ask_about_other_columns(study)
     is_settled = request.independent or request.cluster is not None or design == "series"
@@ -142,7 +143,9 @@ def prepare(source: Any, design: str, **given: Any) -> tuple[Study, Estimation]:
         study.methods.append(f"The rows of every {visit} ({visits}) were pooled.")
         if doubt_about_visits(request):
             study.cautions.append(f"The rows of every {visit} ({visits}) all count alike.")
-    return study, layout.prepare(study)
+    estimation = layout.prepare(study)
+    study.cautions += about_far_values(study)
+    return study, estimation
 
 
 def doubt_about_rows(request: Request) -> Question | None:
@@ -240,9 +243,9 @@ class Analysis(report.Printable):
     def lines(self) -> list[str]:
         study = self._study
         lines = [f"{name}: {text}" for name, text in study.descriptions.items()]
-        others = (
-            dict(list(study.groups.items())[1:]) if study.request.design == "regression" else {}
-        )
+        others = {}
+        if study.request.design == "regression":
+            others = dict(list(study.groups.items())[1:])
         if (strata := study.request.strata) is not None:
             others[strata] = study["rows"][strata].astype("category")
         lines += [f"{name}: {wording.contents(values)}" for name, values in others.items()]

@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from helpers.intervals.cautions import FOR_YES_NO
 from helpers.own_data.identifiers import caution_about_centres
+from helpers.own_data.questions import listed
 from helpers.own_data.request import Study
+from helpers.own_data.wording import cell_text
 
 FEW_UNITS = 10
+WIDE_GAP = 1.5  # interquartile ranges
 
 
 def cautions_for(study: Study, warned: list[str]) -> list[str]:
@@ -15,6 +20,22 @@ def cautions_for(study: Study, warned: list[str]) -> list[str]:
         warned = [text for text in warned if FOR_YES_NO not in text]
     warned = [text.partition(FOR_YES_NO)[0].strip() for text in warned]
     return list(dict.fromkeys([*warned, *study.cautions, *_about_the_results(study)]))
+
+
+def about_far_values(study: Study) -> Iterator[str]:
+    """Skewness can leave such a gap too, so it is pointed out, and not asked about."""
+    for name, values in study.groups.items():
+        if values.dtype.kind not in "iuf" or len(values) < 2 * FEW_UNITS:
+            continue
+        ordered = np.sort(values.to_numpy(float))
+        low, high = np.quantile(ordered, [0.25, 0.75])
+        runs = np.cumsum(np.diff(ordered, prepend=ordered[0]) > WIDE_GAP * (high - low))
+        far = ordered[runs != runs[len(runs) // 2]].tolist()
+        if far and high > low:
+            yield (
+                f"A wide gap parts {listed(map(cell_text, far))} from the other values of "
+                f"{name!r}. Check for a slip, a code or another unit."
+            )
 
 
 def _about_the_results(study: Study) -> Iterator[str]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from helpers.own_data.gaps import beyond_a_gap, is_usual_code
 from helpers.own_data.questions import Question, counted, listed
+from helpers.own_data.reading.values import readings
 from helpers.own_data.reading.vocabulary import UNKNOWN, YES_OR_NO
 from helpers.own_data.request import Request
 from helpers.own_data.wording import label
@@ -25,6 +26,8 @@ def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
     for code in filter(counts.__contains__, [*request.legend, *piles]):
         if is_usual_code(code) or UNKNOWN.fullmatch(request.legend.get(code, "")):
             doubtful.add(code)
+    for where, _, new in (request.reading or {}).get("replace", ()):
+        doubtful -= set(readings(str(new))) if where == name else set()
     codes = request.not_kept(name, sorted(doubtful))
     labels = request.legend | labels
     rest = counts.index.difference(codes)

@@ -1,4 +1,4 @@
-"""What columns that weren't chosen say of the rows: remarks, exclusions, or a hidden gap."""
+"""What columns that weren't chosen say of the rows: remarks, hidden gaps, or ids out of step."""
 
 import re
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ from helpers.own_data.questions import Question, all_or_each, counted, listed, w
 from helpers.own_data.reading.vocabulary import EXCLUDED, INCLUDED, LEGEND, MENTIONS_EXCLUSION
 from helpers.own_data.request import Request, Study
 from helpers.own_data.units import ask_about_named_units
+from helpers.own_data.wording import label
 
 MOST_SET_APART = 8  # rows; more are just a small category
 ANNOTATED = re.compile(rf"[(*†]|{MENTIONS_EXCLUSION.pattern}", re.IGNORECASE)  # "Ann (withdrew)"
@@ -23,6 +24,7 @@ def ask_about_other_columns(study: Study) -> None:
     is_used = has_values.any(axis=1) if request.columns else has_values.all(axis=1)
     table = request.table[is_used | bool(request.empty_means_no)]
     _ask_about_formulas(request, table)
+    _ask_about_two_ids(request, table)
     for name, column in table.drop(columns=request.chosen).items():
         counts = column.value_counts(sort=False, dropna=False)
         values = request.not_kept(name, counts.index[counts > 0].dropna().tolist())
@@ -93,6 +95,32 @@ def _about_remarks(
         for does, gone in ways.items()
     }
     return Question(problem, choices | keep)
+
+
+def _ask_about_two_ids(request: Request, table: pd.DataFrame) -> None:
+    """A list that is pasted beside another, with its own ids, may be out of step with it."""
+    if request.columns or not table.columns.is_unique:
+        return
+    names = list(table)
+    places = [names.index(name) for name in request.chosen]
+    between = [name for name in names[min(places) : max(places)] if name not in request.chosen]
+    for second in (name for name in between if table[name].is_unique):
+        for first in (name for name in names[: names.index(second)] if table[name].is_unique):
+            ids = table[[first, second]].dropna().astype(object)
+            odd = ids[ids[first] != ids[second]]
+            are_shared = len(ids) > 4 and ids[second].isin(request.table[first]).mean() > 0.8
+            if are_shared and len(odd) and request.not_kept(second, odd[second].tolist()[:1]):
+                one, other = map(label, odd.iloc[0])
+                raise Question(
+                    f"{first!r} and {second!r} hold the same ids, but differ in "
+                    f"{counted(len(odd), 'row')}: row {odd.index[0]} has {one} beside {other}. "
+                    "If a row mixes two people, line the lists up in your spreadsheet.",
+                    {
+                        "take the rows as they are": request.keeping(
+                            second, odd[second].tolist()[:1]
+                        )
+                    },
+                )
 
 
 def _ask_about_formulas(request: Request, table: pd.DataFrame) -> None:

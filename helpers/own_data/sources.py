@@ -27,6 +27,7 @@ class Loaded:
     code: list[str] = field(default_factory=list)
     exclusions: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    methods: list[str] = field(default_factory=list)
 
 
 def load(source: Any, reading: dict[str, Any]) -> Loaded:
@@ -69,6 +70,11 @@ def load(source: Any, reading: dict[str, Any]) -> Loaded:
         [f"table = hp.read_table({', '.join(arguments)})"],
         exclusions,
         notices,
+        [
+            f"In {name}, {old} was replaced by {new}."
+            for name, old, new in reading.get("replace", ())
+            if str(old).startswith(tuple("<>≤≥"))  # a referee must be told of these
+        ],
     )
 
 

@@ -110,3 +110,15 @@ def test_a_total_that_took_an_empty_item_for_0(tidy, answered):
 def test_a_legend_beside_the_header(read):
     with pytest.warns(UserWarning, match="red = excluded"):
         read("id,y,red = excluded\n1,4,\n2,7,\n3,5,\n")
+
+
+@pytest.mark.parametrize("form", [int, "P{}".format])
+def test_a_follow_up_that_is_out_of_step(tidy, answered, form):
+    table = tidy[["id", "sbp"]].assign(id=tidy.id.map(form))
+    later = table.assign(sbp=(table.sbp * 0.97).round(1)).add_suffix(" later")
+    roles = {"design": "pairs", "outcome": "sbp", "second": "sbp later"}
+    assert "from 60 pairs" in answered(table.join(later), **roles).paragraph
+    slipped = table.join(later.drop(7).reset_index(drop=True))
+    with pytest.raises(Question, match=f"row 9 has {form(8)} beside {form(9)}"):
+        answered(slipped, **roles)
+    assert "from 59 pairs" in answered(slipped, "take the rows as they are", **roles).paragraph

@@ -153,3 +153,17 @@ def test_quarters_of_an_hour(tidy, answered):
     tidy["sleep"] = 6 + tidy.id % 3 + tidy.id % 4 * 0.15
     with pytest.raises(ValueError, match="45 minutes"):
         answered(tidy, design="one sample", outcome="sleep")
+
+
+def test_pounds_among_kilograms_are_pointed_out(tidy, answered):
+    tidy["kg"] = np.linspace(50, 100, 60).round()
+    assert answered(tidy, design="one sample", outcome="kg").cautions == []
+    tidy.loc[:3, "kg"] = [139, 153, 181, 198]
+    (caution,) = answered(tidy, design="one sample", outcome="kg").cautions
+    assert "parts 139, 153, 181 and 198 from" in caution
+
+
+def test_the_paragraph_tells_of_a_limit_that_was_replaced(tidy, answered):
+    tidy["sbp"] = ["<80", *tidy.sbp[1:]]
+    found = answered(tidy, reading={"replace": [("sbp", "<80", 4)]}, **BY_ARM)
+    assert "In sbp, <80 was replaced by 4." in found.paragraph
