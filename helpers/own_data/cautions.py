@@ -53,10 +53,12 @@ def _about_the_results(study: Study) -> Iterator[str]:
     for answer in filter(None, (finding.resampling for finding in study.findings)):
         holds_null = answer.low <= (request.null or 0) <= answer.high
         if answer.p is not None and holds_null != (answer.p > 0.05):
+            why = "They are different methods, each with some noise from resampling"
+            if holds_null and "step-down" in " ".join(study.methods):
+                why = "A step-down test finds more than intervals that all hold at once"
             yield (
-                "The interval and the test fall on different sides of the 5% level. They are "
-                "different methods, each with some noise from resampling, and the evidence is "
-                "borderline: report both."
+                f"The interval and the test fall on different sides of the 5% level. {why}, and "
+                "the evidence is borderline: report both."
             )
 
 

@@ -205,10 +205,13 @@ class Study:
     def __getitem__(self, name: str) -> Any:
         return self.variables[name]
 
-    def n_clusters(self, index: "pd.Index[Any]") -> int:
+    def cluster_sizes(self, index: "pd.Index[Any]") -> "pd.Series[int]":
         """Among these of `rows`. The same label in two strata means two clusters."""
         keys = [name for name in (self.request.strata, self.request.cluster) if name is not None]
-        return len(self["rows"].loc[index, keys].drop_duplicates())
+        return pd.Series(self["rows"].loc[index].groupby(keys, observed=True).size())
+
+    def n_clusters(self, index: "pd.Index[Any]") -> int:
+        return len(self.cluster_sizes(index))
 
     def call(self, function: str, *arguments: str, n_resamples: int | None = None) -> str:
         """The code for a call that resamples."""

@@ -54,8 +54,8 @@ def load(source: Any, reading: dict[str, Any]) -> Loaded:
         others = " or ".join(f"{name} was not {value}" for name, value in reading["only"])
         exclusions.append(f"{counted(found.n_others, 'row')} whose {others}")
     if corrections := reading.get("replace"):
-        changes = (f"{old} as {new} in {name}" for name, old, new in corrections)
-        notices.append(f"Your corrections read {listed(changes)}.")
+        changes = (f"{old!r} to {new!r} in column {name!r}" for name, old, new in corrections)
+        notices.append(f"You corrected {listed(changes)}.")
     if asides := _asides(found.body):
         notices.append(
             f"Beside its table, the file says {listed(map(repr, asides))}. Check that this "

@@ -86,12 +86,14 @@ def _meaning(parts: list[str], has_gaps: bool) -> tuple[str, ...]:
 
 
 def _abbreviates(short: str, word: str) -> bool:
-    """As F does female, Ctrl does Control, A does Ward A, and Leeds does Leeds (LGI)."""
+    """As F does female, Ctrl does Control, W2 and 2 do Ward 2, and Leeds does Leeds (LGI)."""
     if word.startswith(f"{short} ("):
         return True
     short, word = (" ".join(_parts(text)) for text in (short, word))
     if len(short) < 3 and re.fullmatch(rf"[^\W\d_]+ {re.escape(short)}", word):
         return True
+    if (number := re.search(r" \d+$", short)) and word.endswith(number[0]):
+        short, word = (text.removesuffix(number[0]) for text in (short, word))
     if len(short) > min(SHORTEST_WORD, len(word) - 2) or ROMAN.fullmatch(word):
         return False
     return (short + word).isalpha() and bool(re.match(".*".join(short), word))

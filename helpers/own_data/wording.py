@@ -94,6 +94,8 @@ def contents(column: "pd.Series[Any]") -> str:
 
 
 def p_value(p: float) -> str:
+    if p == 0.001:  # the smallest that a table's shuffles can give
+        return "p ≤ 0.001"
     return "p < 0.001" if p < 0.001 else f"p = {report.rounded(p, 0.01 if p > 0.1 else 0.001)}"
 
 
@@ -126,8 +128,9 @@ def _width(answer: Answer) -> float:
 def cases(study: Study) -> str:
     if (cluster := study.request.cluster) is None:
         return study.cases
-    clusters = counted(study.n_clusters(study["rows"].index), "cluster")
-    return f"{study.cases} in {clusters} ({cluster})"
+    sizes = study.cluster_sizes(study["rows"].index)
+    each = " to ".join(f"{size:,}" for size in sorted({sizes.min(), sizes.max()}))
+    return f"{study.cases} in {counted(len(sizes), 'cluster')} ({cluster}) of {each} each"
 
 
 def paragraph(study: Study) -> str:

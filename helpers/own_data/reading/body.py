@@ -101,8 +101,8 @@ class Body:
         findings = ["Some rows may not be cases." if several else "One row may not be a case."]
         for line, (reason, columns, _) in list(self.doubts.items())[:MOST_NAMED]:
             quote = self.file.quote(line)
-            where = f", so only {listed(map(repr, columns))} would go" if columns else ""
-            findings.append(f"{quote[0].upper()}{quote[1:]} {reason}{where}.")
+            where = f", so it would lose only its cells in {listed(map(repr, columns))}"
+            findings.append(f"{quote[0].upper()}{quote[1:]} {reason}{where * bool(columns)}.")
         if len(self.doubts) > MOST_NAMED:
             findings.append(f"{len(self.doubts) - MOST_NAMED:,} more are in doubt.")
         under = {

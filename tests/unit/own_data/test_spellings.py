@@ -121,3 +121,12 @@ def test_a_site_with_a_longer_name(tidy, answered):
     tidy["site"] = ["Leeds", "York", "Leeds", "York", "Leeds General"] * 12
     roles = {"design": "two groups", "outcome": "sbp", "group": "arm", "strata": "site"}
     assert "site: Leeds (36), York (24)" in repr(answered(tidy, "read them as the same", **roles))
+
+
+def test_a_ward_that_is_cut_short(tidy, answered):
+    tidy["ward"] = [f"Ward {row // 5 + 1}" for row in range(60)]
+    tidy.loc[6, "ward"] = "W2"
+    roles = {"design": "clusters", "outcome": "sbp", "cluster": "ward"}
+    merged = answered(tidy, "read them as the same", **roles)
+    assert "12 clusters (ward) of 5 each" in merged.paragraph
+    assert "(ward) of 1 to 5 each" in answered(tidy, "keep them apart", **roles).paragraph
