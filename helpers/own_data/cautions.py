@@ -24,17 +24,17 @@ def cautions_for(study: Study, warned: list[str]) -> list[str]:
 
 def about_far_values(study: Study) -> Iterator[str]:
     """Skewness can leave such a gap too, so it is pointed out, and not asked about."""
-    for name, values in study.groups.items():
-        if values.dtype.kind not in "iuf" or len(values) < 2 * FEW_UNITS:
+    for name, values in study.groups.items() if study.request.statistic == "mean" else ():
+        if values.dtype.kind not in "iuf" or values.nunique() < FEW_UNITS or len(values) < 20:
             continue
         ordered = np.sort(values.to_numpy(float))
         low, high = np.quantile(ordered, [0.25, 0.75])
         runs = np.cumsum(np.diff(ordered, prepend=ordered[0]) > WIDE_GAP * (high - low))
-        far = ordered[runs != runs[len(runs) // 2]].tolist()
+        far = np.unique(ordered[runs != runs[len(runs) // 2]]).tolist()
         if far and high > low:
             yield (
-                f"A wide gap parts {listed(map(cell_text, far))} from the other values of "
-                f"{name!r}. Check for a slip, a code or another unit."
+                f"Some values in {name!r} lie far from the rest: {listed(map(cell_text, far))}. "
+                "Check for a slip, a code or another unit."
             )
 
 
@@ -53,7 +53,7 @@ def _about_the_results(study: Study) -> Iterator[str]:
     for answer in filter(None, (finding.resampling for finding in study.findings)):
         holds_null = answer.low <= (request.null or 0) <= answer.high
         if answer.p is not None and holds_null != (answer.p > 0.05):
-            why = "They are different methods, each with some noise from resampling"
+            why = "They are different methods"
             if holds_null and "step-down" in " ".join(study.methods):
                 why = "A step-down test finds more than intervals that all hold at once"
             yield (

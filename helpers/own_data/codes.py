@@ -21,8 +21,10 @@ def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
         *beyond_a_gap(column.dropna().to_numpy(float), request.legend),
         *_labelled_codes(counts.index.tolist(), labels),
     }
-    # Among real values, a code shows only by a legend, or as 999 does among birth weights.
-    piles = counts.index[(counts.index > 990) & (counts >= max(3, counts.max()))].tolist()
+    # Among real values, a code shows only by a legend, or by being the commonest of many.
+    is_pile = (counts >= max(3, counts.max())) & (len(counts) > 20)
+    is_outer = (counts.index > 990) | (counts.index == counts.index.max())
+    piles = counts.index[is_pile & is_outer].tolist()
     for code in filter(counts.__contains__, [*request.legend, *piles]):
         if is_usual_code(code) or UNKNOWN.fullmatch(request.legend.get(code, "")):
             doubtful.add(code)

@@ -18,7 +18,7 @@ from helpers.own_data.questions import counted, listed
 from helpers.own_data.reading.values import is_numeric
 from helpers.own_data.request import Answer, Estimation, Finding, Request, Study
 
-MOST_CODES = 6  # a predictor with more steps is a quantity, unless it is listed as a category
+MOST_CODES = 9  # a predictor with more steps is a quantity, unless it is listed as a category
 RESERVED = {"C", "Intercept"}  # these mean something else in a formula
 TERM = re.compile(r"(?:C\((\w+)\)|(\w+))(?:\[T\.(.*)\])?", re.DOTALL)
 
@@ -48,6 +48,8 @@ def regression(study: Study) -> Estimation:
     kind = "linear" if study.event is None else "logistic"
     study.aim = f"{kind} regression of {outcome} on {listed(inputs)}"
     study.cases = counted(len(rows), "observation")
+    if slopes := [name for name in quantities if rows[name].nunique() > 2]:
+        study.methods.append(f"We treated {listed(slopes)} as quantitative, with a linear term.")
     study.descriptions[outcome] = wording.describe(study, rows[request.outcome])
     shown = rows.astype(dict.fromkeys(labelled, "category"))
     study.groups = {str(name): shown[name] for name in (request.outcome, *inputs)}

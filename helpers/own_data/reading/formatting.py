@@ -124,7 +124,7 @@ def last_cells(path: Path, sheet: str) -> list[tuple[str, int]]:
 
 
 def _marked_in_xlsx(path: Path, sheet: str) -> Iterator[tuple[int, str]]:
-    """A colour that many rows share is decoration, or stands for a group."""
+    """Colour on half of the rows or more is decoration, or stands for the groups."""
     content, styles = _parts(path, sheet)
     marks = _marks_by_style(styles)
     rows = defaultdict(set)
@@ -134,9 +134,11 @@ def _marked_in_xlsx(path: Path, sheet: str) -> Iterator[tuple[int, str]]:
             rows[marks[style.decode()]].add(int(row))
     struck = rows.pop(STRUCK, set())
     n_rows = content.count(b"row>", 0, content.rfind(b"c>"))  # down to the last filled cell
-    for coloured in rows.values():
-        if len(coloured) <= n_rows / 5:
+    for most in (0.45, 0.1):  # if the groups have colours, only a rare one stands out
+        coloured = set().union(*(some for some in rows.values() if len(some) < most * n_rows))
+        if len(coloured) < 0.45 * n_rows:
             yield from ((row, "coloured") for row in coloured)
+            break
     # A million empty rows parse slowly.
     if re.search(rb"""row [^<>]*hidden=["'][1t]""", content):
         number = 0

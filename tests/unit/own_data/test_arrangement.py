@@ -7,6 +7,7 @@ import pytest
 
 import helpers as hp
 from helpers.own_data.questions import Question
+from helpers.own_data.reading.table import Reading
 
 BY_ARM = {"design": "two groups", "outcome": "sbp", "group": "arm"}
 
@@ -337,3 +338,14 @@ def test_records_that_were_entered_again(tidy, answered):
     table = pd.concat([tidy, tidy[:3].assign(sbp=[121.5, 140.2, 133.3])])
     found = answered(table, "keep only the last row of each", design="one sample", outcome="sbp")
     assert found.result.estimate == pytest.approx(table.sbp.iloc[3:].mean())
+
+
+@pytest.mark.parametrize(("n_colours", "is_asked"), [(1, True), (3, False)])
+def test_colour_on_a_third_of_the_rows_or_on_every_group(tidy, tmp_path, n_colours, is_asked):
+    book = openpyxl.Workbook()
+    for row in [list(tidy), *tidy.itertuples(index=False)]:
+        book.active.append(row)
+    for place, cell in enumerate(book.active["B"][1 : 1 + 20 * n_colours]):
+        cell.fill = openpyxl.styles.PatternFill("solid", fgColor=f"FF{place // 20}000")
+    book.save(tmp_path / "trial.xlsx")
+    assert bool(Reading(tmp_path / "trial.xlsx").question) == is_asked

@@ -158,9 +158,11 @@ def test_quarters_of_an_hour(tidy, answered):
 def test_pounds_among_kilograms_are_pointed_out(tidy, answered):
     tidy["kg"] = np.linspace(50, 100, 60).round()
     assert answered(tidy, design="one sample", outcome="kg").cautions == []
+    tidy["ill"] = (tidy.id <= 15).astype(int)
+    assert answered(tidy, design="one sample", outcome="ill", independent=True).cautions == []
     tidy.loc[:3, "kg"] = [139, 153, 181, 198]
     (caution,) = answered(tidy, design="one sample", outcome="kg").cautions
-    assert "parts 139, 153, 181 and 198 from" in caution
+    assert "the rest: 139, 153, 181 and 198." in caution
 
 
 def test_the_paragraph_tells_of_a_limit_that_was_replaced(tidy, answered):
