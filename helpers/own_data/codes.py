@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from helpers.own_data.gaps import beyond_a_gap, is_usual_code
-from helpers.own_data.questions import Question, counted, listed
+from helpers.own_data.questions import Question, listed
 from helpers.own_data.reading.values import readings
 from helpers.own_data.reading.vocabulary import UNKNOWN, YES_OR_NO
 from helpers.own_data.request import Request
@@ -38,7 +38,11 @@ def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
     found = listed(
         label(code)
         + (f", labelled {labels[code]!r}," if code in labels else "")
-        + f" in {counted(counts[code], 'row')}"
+        + (
+            f" in row {column.eq(code).idxmax()}"
+            if counts[code] == 1
+            else f" in {counts[code]:,} rows"
+        )
         for code in codes
     )
     raise _missing_or_data(

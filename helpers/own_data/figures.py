@@ -42,8 +42,8 @@ def draw(study: Study) -> str:
     return f"Left: {data}. Right: a histogram of replicates of the {quantity}, with its interval."
 
 
-def draw_data(study: Study, panel: Axes | None = None) -> str:
-    """Returns what was drawn, in words."""
+def draw_data(study: Study, panel: Axes | None = None, place: int = 0) -> str:
+    """Returns what was drawn, in words. `place` chooses one of a regression's predictors."""
     ax = axes("The data", ax=panel, height=3)
     request = study.request
     rows = study["rows"]
@@ -56,7 +56,7 @@ def draw_data(study: Study, panel: Axes | None = None) -> str:
         ax.plot(study["y"].to_numpy(), ".-", color=style.DATA, lw=1)
         return "the values in order"
     if request.design == "regression":
-        by = [*request.predictors, *request.categories][0]
+        by = [*request.predictors, *request.categories][place]
         if by in request.predictors and rows[by].dtype.kind in "iuf" and rows[by].nunique() > 2:
             return _scatter(ax, rows[by], rows[name])
         groups = _split(rows[name], rows[by], ax)

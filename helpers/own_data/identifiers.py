@@ -34,7 +34,7 @@ def doubt_about_repeats(request: Request) -> Question | None:
             if is_alike or (looks_like_ids and not restarts):
                 found[name] = ids.nunique(), is_alike
     if not found:
-        return _about_sides(_unused(request, table))
+        return doubt_about_sides(_unused(request, table))
     name = max(found, key=lambda name: found[name][::-1])
     ids = table[name].dropna()
     is_copy = table.duplicated()
@@ -104,7 +104,7 @@ def visit_column(request: Request, name: Any) -> Any:
     return None
 
 
-def _about_sides(columns: dict[Any, "pd.Series[Any]"]) -> Question | None:
+def doubt_about_sides(columns: dict[Any, "pd.Series[Any]"]) -> Question | None:
     """101L and 101R may be the eyes of one patient."""
     for name, ids in columns.items():
         if ids.dtype.kind != "O" or not all(SIDED.fullmatch(str(x)) for x in ids[:FEWEST]):

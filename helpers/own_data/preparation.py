@@ -6,8 +6,9 @@ from typing import Any
 import pandas as pd
 
 from helpers.own_data.codes import ask_about_codes, ask_about_unknowns
+from helpers.own_data.identifiers import doubt_about_sides
 from helpers.own_data.outcomes import NO, YES, distinct, read_ticks, settle_numbers, settle_outcomes
-from helpers.own_data.questions import counted, listed
+from helpers.own_data.questions import Question, counted, listed
 from helpers.own_data.request import Study
 from helpers.own_data.spellings import ask_about_spellings
 from helpers.own_data.wording import label
@@ -23,14 +24,8 @@ def select(study: Study, outcomes: Sequence[Any] = (), numbers: Sequence[Any] = 
         if name not in [*outcomes, *numbers]:
             _as_labels(study, name)
             _settle_spellings(study, [name])
-    clusters = (
-        None if request.cluster is None or request.columns else request.table[request.cluster]
-    )
-    if clusters is not None and clusters.dropna().is_unique:
-        study.cautions.append(
-            f"No value of {request.cluster!r} repeats, so `cluster` joins no rows. If ids such as "
-            "101L and 101R are one patient, add a column that holds only the patient's number."
-        )
+    if request.cluster is not None and not request.columns:
+        _check_that_clusters_join(study)
     if outcomes:
         _settle_spellings(study, list(outcomes), are_outcomes=True)
     read_ticks(study, outcomes)
@@ -72,6 +67,19 @@ def report_missing(study: Study, number: int, noun: str, parts: Mapping[str, int
             f"Missing data cost {counted(number, noun)}. If those differ from the rest, the "
             "estimate is biased, and the interval doesn't show it."
         )
+
+
+def _check_that_clusters_join(study: Study) -> None:
+    request = study.request
+    ids = request.table[request.cluster].dropna()
+    if not ids.is_unique:
+        return
+    if request.not_kept(request.cluster, ids[:1].tolist()) and (
+        sides := doubt_about_sides({request.cluster: ids})
+    ):
+        keep = request.keeping(request.cluster, ids[:1].tolist())
+        raise Question(sides.problem, dict.fromkeys(sides.choices, keep))
+    study.cautions.append(f"No value of {request.cluster!r} repeats, so `cluster` joins no rows.")
 
 
 def _as_labels(study: Study, name: Any) -> None:

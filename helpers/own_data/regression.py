@@ -51,7 +51,7 @@ def regression(study: Study) -> Estimation:
     if slopes := [name for name in quantities if rows[name].nunique() > 2]:
         study.methods.append(f"We treated {listed(slopes)} as quantitative, with a linear term.")
     study.descriptions[outcome] = wording.describe(study, rows[request.outcome])
-    shown = rows.astype(dict.fromkeys(labelled, "category"))
+    shown = rows.astype({name: "category" for name in inputs if name not in slopes})
     study.groups = {str(name): shown[name] for name in (request.outcome, *inputs)}
     return partial(_fit_line if study.event is None else _fit_odds, study, names, baselines)
 

@@ -56,6 +56,8 @@ def load(source: Any, reading: dict[str, Any]) -> Loaded:
     if corrections := reading.get("replace"):
         changes = (f"{old!r} to {new!r} in column {name!r}" for name, old, new in corrections)
         notices.append(f"You corrected {listed(changes)}.")
+    if unread := [name for name in found.sheets if name != reading.get("sheet", name)]:
+        notices.append(f"Only one sheet was read, and not {listed(map(repr, unread))}.")
     if asides := _asides(found.body):
         notices.append(
             f"Beside its table, the file says {listed(map(repr, asides))}. Check that this "

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
+import pandas as pd
 from IPython.display import display
 
 from helpers.own_data.analysis import Analysis, doubt_about_rows, prepare
@@ -29,6 +30,11 @@ def analysis_form(path: str = "") -> None:
     """Show the form, starting with the file `path` if one is given."""
     set_up()
     display(Form(path))
+
+
+def _commonest(column: "pd.Series[Any]") -> list[Any]:
+    counts = column.value_counts(sort=False).sort_values(ascending=False, kind="stable")
+    return counts.index[:MAX_LEVELS].tolist()
 
 
 class Form(widgets.VBox):  # type: ignore[misc]
@@ -136,7 +142,7 @@ class Form(widgets.VBox):  # type: ignore[misc]
     def _labels(self, *roles: str) -> list[Any]:
         """In the columns with these roles, counting once those that differ only in case."""
         columns = [self.file.table[name] for role in roles for name in self._chosen(role)]
-        labels = [label for column in columns for label in distinct(column)[:MAX_LEVELS]]
+        labels = [label for column in columns for label in _commonest(column)]
         spellings: dict[Any, Any] = {}
         for label in labels:
             spellings.setdefault(label.casefold() if isinstance(label, str) else label, label)

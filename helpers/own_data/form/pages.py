@@ -14,6 +14,7 @@ from helpers.own_data.reading.table import Reading, as_list
 from helpers.own_data.request import Study
 from helpers.teaching.showing import finish_figure
 
+MOST_PICTURES = 6
 # For each argument of `read_table`: the answer in words, and how one of its entries is written.
 ANSWERS = {
     "skip_cells": ("leave out {}", "{} in row {}"),
@@ -50,11 +51,14 @@ def confirmation(study: Study) -> str:
             holds[name] = f"{n_events:,} with the event ({wording.label(study.event)})"
     sizes = {name: f"{len(values):,}" for name, values in study.groups.items()}
     table = pd.DataFrame({"size": sizes, "holds": holds})
+    n_inputs = len(study.request.predictors + study.request.categories)
+    places = range(min(MOST_PICTURES, n_inputs or 1))
+    pictures = "".join(_picture(draw_data(study, place=place)) for place in places)
     cases = wording.cases(study)
     left_out = listed(study.exclusions) or "no case"
     return (
         f"<b>To be analysed: {html.escape(cases)}.</b>{_table(table)}"
-        f"{_picture(draw_data(study))}<br>"
+        f"{pictures}<br>"
         f"<b>Left out:</b> {html.escape(left_out)}.<br>{html.escape(' '.join(study.methods))}"
     )
 

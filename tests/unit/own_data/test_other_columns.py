@@ -122,3 +122,19 @@ def test_a_follow_up_that_is_out_of_step(tidy, answered, form):
     with pytest.raises(Question, match=f"row 9 has {form(8)} beside {form(9)}"):
         answered(slipped, **roles)
     assert "from 59 pairs" in answered(slipped, "take the rows as they are", **roles).paragraph
+
+
+def test_knees_are_not_patients_even_as_clusters(tidy, answered):
+    tidy["id"] = [f"P{row // 2}{'LR'[row % 2]}" for row in range(60)]
+    with pytest.raises(Question, match="'P0L' and 'P0R'"):
+        answered(tidy, cluster="id", **BY_ARM)
+    found = answered(tidy, "treat every row as a separate case", cluster="id", **BY_ARM)
+    assert "60 clusters" in found.paragraph
+
+
+def test_sheets_that_were_not_read_are_named(tidy, tmp_path):
+    with pd.ExcelWriter(tmp_path / "sites.xlsx") as book:
+        for site in ("Hull", "York"):
+            tidy.to_excel(book, sheet_name=site, index=False)
+    found = hp.analyse(tmp_path / "sites.xlsx", reading={"sheet": "Hull"}, **BY_ARM)
+    assert found.cautions == ["Only one sheet was read, and not 'York'."]
