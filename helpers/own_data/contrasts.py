@@ -178,7 +178,7 @@ def compare_few_events(study: Study, grouping: Grouping) -> list[Answer]:
 def _bootstrap_table(study: Study, grouping: Grouping, quietly: bool = False) -> bool:
     """Returns whether some cluster holds several groups."""
     names = [repr(grouping.outcome), repr(grouping.group), repr(grouping.pairs)]
-    spans_groups = clusters_span_groups(study, grouping)
+    spans_groups = clusters_span_groups(study, grouping.group)
     statistic = "median_differences" if study.request.statistic == "median" else "differences"
     with warnings.catch_warnings(action="ignore") if quietly else contextlib.nullcontext():
         study.run(
@@ -205,12 +205,12 @@ def _call(
     return study.call(function, arguments, n_resamples=count)
 
 
-def clusters_span_groups(study: Study, grouping: Grouping) -> bool:
+def clusters_span_groups(study: Study, group: Any) -> bool:
     request = study.request
     if request.cluster is None:
         return False
     keys = [name for name in (request.strata, request.cluster) if name is not None]
-    return bool(study["rows"].groupby(keys)[grouping.group].nunique().max() > 1)
+    return bool(study["rows"].groupby(keys)[group].nunique().max() > 1)
 
 
 def _scheme(study: Study, grouping: Grouping, spans_groups: bool) -> str:

@@ -57,7 +57,11 @@ def draw_data(study: Study, panel: Axes | None = None, place: int = 0) -> str:
         return "the values in order"
     if request.design == "regression":
         by = [*request.predictors, *request.categories][place]
-        if by in request.predictors and rows[by].dtype.kind in "iuf" and rows[by].nunique() > 2:
+        if (
+            by in request.predictors
+            and rows[by].dtype.kind in "iuf"
+            and rows[by].nunique() > MOST_LABELS
+        ):
             return _scatter(ax, rows[by], rows[name])
         groups = _split(rows[name], rows[by], ax)
     elif request.design == "clusters":

@@ -10,6 +10,7 @@ from helpers.own_data.wording import label
 
 USUAL_CODE = re.compile(r"-[1789]|-?(9{2,}|9+[5-8]|8{2,}|7{2,}|6{3,})(\.9+)?|9(\.9+)?")
 MOST_TRIED = 12  # distinct values at each end
+MOST_ANSWERS = 7  # to a question, codes included
 LONGEST_TAIL = 30  # rows
 MOST_TIES = 3  # People round their answers, so further ties tell nothing more.
 # The chances of a gap below which we ask.
@@ -26,6 +27,8 @@ def beyond_a_gap(values: Floats, explained: Collection[float] = ()) -> list[floa
     distinct = np.unique(values)
     ends = [*distinct[:MOST_TRIED].tolist(), *distinct[-MOST_TRIED:].tolist()]
     like_codes = [x for x in ends if x in explained or is_usual_code(x)]
+    if len(distinct) <= MOST_ANSWERS:  # surveys use 7 and 8 as they do 9
+        like_codes += [7, 8]
     others = np.setdiff1d(distinct, like_codes)
     middle = np.median(others) if len(others) else 0
     rest = np.sort(values)

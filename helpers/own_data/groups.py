@@ -18,7 +18,7 @@ from helpers.own_data.contrasts import (
     compare_two_samples,
     contrast,
 )
-from helpers.own_data.identifiers import are_alike, is_in_runs
+from helpers.own_data.identifiers import are_alike
 from helpers.own_data.outcomes import distinct, find_label
 from helpers.own_data.preparation import drop_missing, report_missing, select
 from helpers.own_data.questions import Question, counted, listed
@@ -68,13 +68,12 @@ def groups_in_columns(study: Study) -> Estimation:
 
 
 def _settle_restarts(study: Study) -> None:
-    """Rows that come group by group may have their mice or wards numbered afresh in each."""
+    """Mice or wards may be numbered afresh in each group."""
     request = study.request
     cluster, group = request.cluster, request.group
-    rows = study["rows"]
-    spans_groups = rows.groupby(cluster)[group].nunique().max() > 1
-    has_replicates = rows.duplicated([group, cluster]).any()
-    if request.restarts is None and spans_groups and has_replicates and is_in_runs(rows[group]):
+    keys = [name for name in (request.strata, group, cluster) if name is not None]
+    has_replicates = study["rows"].duplicated(keys).any()
+    if request.restarts is None and has_replicates and clusters_span_groups(study, group):
         raise Question(
             f"Some values of {cluster!r} occur in more than one group. Are those the same "
             "cluster, or does the numbering start again in each group?",
@@ -207,7 +206,7 @@ def _check_clusters(study: Study, grouping: Grouping) -> None:
     cluster = request.cluster
     rows = study["rows"]
     keys = [cluster] if request.strata is None else [request.strata, cluster]
-    if request.restarts is None and clusters_span_groups(study, grouping):
+    if request.restarts is None and clusters_span_groups(study, grouping.group):
         study.cautions.append(
             f"Some values of {cluster!r} occur in more than one group, and each was kept "
             "together. If the numbering starts again in each group, give every cluster its own."

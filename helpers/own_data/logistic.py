@@ -61,7 +61,8 @@ def _refuse_separation(study: Study, names: dict[Any, str], baselines: dict[Any,
             raise ValueError(
                 f"{'Every' if risk else 'No'} case with {name} = {wording.label(level)} has the "
                 "event, so an odds ratio is infinite. This is called separation. Merge that level "
-                "with another, or leave the predictor out."
+                "with another, name it under `missing` if it means 'unknown', or leave the "
+                "predictor out."
             )
 
 

@@ -83,8 +83,11 @@ def _fit_odds(study: Study, names: dict[Any, str], baselines: dict[Any, Any]) ->
     for term, *numbers in study["odds_ratios"].itertuples():
         name = _named(term, names, baselines)
         if term in study["data"]:
-            is_switch = study["data"][term].isin([0, 1]).all()
-            name = f"{name}: 1 against 0" if is_switch else f"one more unit of {name}"
+            values = sorted(distinct(study["data"][term]))
+            if len(values) == 2 and values[1] - values[0] == 1:
+                name += f": {wording.label(values[1])} against {wording.label(values[0])}"
+            else:
+                name = f"one more unit of {name}"
         findings.append(Finding(f"odds ratio for {name}", None, Answer(*numbers)))
     study.findings[:0] = findings
 
@@ -138,6 +141,8 @@ def _set_baselines(study: Study, labelled: list[Any]) -> dict[Any, Any]:
                 "If it holds dates, turn them into numbers, such as days since the start."
             )
     if study.request.reference is not None:
+        if not levels:
+            raise ValueError("`reference` needs a predictor of words, or one under `categories`.")
         everything = [level for found in levels.values() for level in found]
         reference = find_label(study.request.reference, everything, "reference")
         for name, found in levels.items():

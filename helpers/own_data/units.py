@@ -43,8 +43,9 @@ def ask_about_two_scales(request: Request, column: "pd.Series[Any]") -> None:
     raise Question(
         f"Column {column.name!r} runs from {label(small[0])} to {label(small[-1])} in "
         f"{counted(int(is_small.sum()), 'row')}, and from {label(large[0])} to {label(large[-1])} "
-        "in the others. If those are two units, convert it to one. A cell that shows 55% "
-        "holds 0.55.",
+        "in the others. If those are two units, convert it to one."
+        + " A cell that shows 55% holds 0.55."
+        * bool(small[-1] <= 1),
         choices | {AS_THEY_ARE: request.keeping(column.name, edges[:1])},
     )
 

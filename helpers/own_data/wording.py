@@ -142,7 +142,8 @@ def paragraph(study: Study) -> str:
     sentences += [f"For {name}: {text}." for name, text in study.descriptions.items()]
     if study.overall_p is not None:
         sentences.append(f"The overall test of no difference gave {p_value(study.overall_p)}.")
+    within = "" if study.request.strata is None else f", adjusted for {study.request.strata},"
     for finding in study.findings:
         estimate, details = in_words(finding.main, finding.parametric)
-        sentences.append(f"The {finding.quantity} was {estimate} ({'; '.join(details)}).")
+        sentences.append(f"The {finding.quantity}{within} was {estimate} ({'; '.join(details)}).")
     return " ".join(sentences)

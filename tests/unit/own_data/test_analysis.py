@@ -20,7 +20,7 @@ DESIGNS = [
     ("one sample", {"null": 5}),
     ("two groups", {"group": G}),
     ("two groups", {"group": G, "strata": "ward"}),
-    ("two groups", {"group": G, "cluster": "ward"}),
+    ("two groups", {"group": G, "cluster": "ward", "restarts": False}),
     ("several groups", {"group": "ward", "reference": 0}),
     ("several groups", {"group": "ward", "reference": 0, "statistic": "median"}),
     ("pairs", {"second": X}),

@@ -280,3 +280,10 @@ def test_cluster_numbers_that_start_again_in_each_group(tidy, answered):
     assert "in 12 clusters" in found.paragraph
     assert found.pvalue == answered(mice, **roles).pvalue
     assert "in 6 clusters" in answered(again, "take them for the same cluster", **roles).paragraph
+
+
+def test_villages_that_are_numbered_afresh_in_each_arm(tidy, answered):
+    tidy["village"] = tidy.index // 10
+    roles = {"design": "two groups", "outcome": "sbp", "group": "arm", "cluster": "village"}
+    found = answered(tidy, "take them for different clusters", **roles)
+    assert "in 12 clusters" in found.paragraph
