@@ -144,7 +144,9 @@ def _refuse_text(study: Study, name: Any, values: "pd.Series[Any]") -> None:
     else:
         problem += " If a number was meant, give it under `replace`."
     codes = {_quoted(words): [(name, word) for word in words]} if words else {}
-    raise missing_or(study.request, problem, codes)
+    zeros = [(name, word, 0) for word in words if str(word).casefold() in ("none", "nil")]
+    others = {f"read {zero[1]!r} as 0": study.request.correcting([zero]) for zero in zeros}
+    raise missing_or(study.request, problem, codes, {} if study.request.reading is None else others)
 
 
 def read_ticks(study: Study, outcomes: Sequence[Any]) -> None:

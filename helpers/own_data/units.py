@@ -12,6 +12,7 @@ from helpers.own_data.wording import label
 
 FEWEST_VALUES = 12  # distinct ones; fewer may fall into two sets by chance
 SMALLEST_STEP = 2.5  # the ratio across the gap
+STEP_AMONG_FEW = 100  # as between doses in grams and in milligrams
 NOTATIONS = [
     (10, 7, "34.5 means 34 weeks and 5 days"),
     (100, 60, "1.45 means 1 hour and 45 minutes"),
@@ -23,13 +24,15 @@ AS_THEY_ARE = "take the numbers as they are"
 def ask_about_two_scales(request: Request, column: "pd.Series[Any]") -> None:
     """On a logarithmic scale, the gap between two units is wider than the range of either."""
     values = np.unique(column[column > 0].to_numpy(float))
-    if len(values) < FEWEST_VALUES or (column < 0).any():
+    if len(values) < 3 or (column < 0).any():
         return
     ratios = values[1:] / values[:-1]
     small, large = np.split(values, [ratios.argmax() + 1])
-    widest = max(SMALLEST_STEP, small[-1] / small[0], large[-1] / large[0])
+    are_many = len(values) >= FEWEST_VALUES and min(len(small), len(large)) > 1
+    step = SMALLEST_STEP if are_many else STEP_AMONG_FEW
+    widest = max(step, small[-1] / small[0], large[-1] / large[0])
     edges = [float(small[-1]), float(large[0])]
-    if ratios.max() <= widest or min(len(small), len(large)) < 2:
+    if ratios.max() <= widest:
         return
     is_small = column.dropna() <= small[-1]
     if request.not_kept(column.name, edges) != edges or _is_an_effect(request, is_small):

@@ -63,6 +63,14 @@ def find_summaries(
             yield rows[t : t + length], "follows a summary"
 
 
+def all_end_in_means(columns: list[Floats]) -> bool:
+    """In one column that may be luck, but hardly in every one of several."""
+    filled = (numbers[~np.isnan(numbers)] for numbers in columns)
+    return len(columns) > 1 and all(
+        len(values) > 3 and _rounds_to(values[:-1].mean(), float(values[-1])) for values in filled
+    )
+
+
 def find_subtotals(numbers: Floats, starts: Mask) -> list[int]:
     """Rows that sum those since the last such row or start, and dwarf them."""
     values = np.nan_to_num(numbers)

@@ -10,6 +10,7 @@ import numpy as np
 
 from helpers.own_data.reading.arithmetic import (
     LONGEST_FOOTER,
+    all_end_in_means,
     block_starts,
     find_subtotals,
     find_summaries,
@@ -128,6 +129,9 @@ class Strays:
             self._doubt(is_total, [place], "holds the sum of rows above it")
 
         members = [rows for p in groups for rows in p.column.each_word(p.is_usual)[:MOST_GROUPS]]
+        measured = [p.column.numbers for p in patterns if p.holds == "measurements"]
+        if all_end_in_means(measured):
+            is_odd[[np.flatnonzero(~np.isnan(numbers))[-1] for numbers in measured]] = True
         starts = block_starts(self.block, members)
         is_labelled = np.asarray(self.in_doubt[panel].any(axis=0))
         for place in filter(self.is_measured.__getitem__, panel):

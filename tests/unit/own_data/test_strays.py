@@ -292,3 +292,10 @@ def test_an_unlisted_label_below_a_summary_is_no_exclusion(tmp_path):
     path.write_text("\n".join(["id,sbp", *cases, "Promedio,130", "Desv. est.,7"]))
     found = hp.analyse(path, "one sample", outcome="sbp", reading={"skip_rows": [22, 23]})
     assert "from 20 observations." in found.paragraph
+
+
+def test_rounded_means_beneath_every_column(read):
+    cases = np.random.default_rng(0).normal(55, 10, (20, 2)).round(1)
+    rows = [*cases, cases.mean(axis=0).round(1)]
+    with pytest.raises(ValueError, match=r"skip_rows=\[22]"):
+        read("a,b\n" + "".join(f"{a},{b}\n" for a, b in rows))

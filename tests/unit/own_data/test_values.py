@@ -169,3 +169,16 @@ def test_the_paragraph_tells_of_a_limit_that_was_replaced(tidy, answered):
     tidy["sbp"] = ["<80", *tidy.sbp[1:]]
     found = answered(tidy, reading={"replace": [("sbp", "<80", 4)]}, **BY_ARM)
     assert "In sbp, <80 was replaced by 4." in found.paragraph
+
+
+def test_a_few_doses_in_grams(tidy, answered):
+    tidy["dose"] = [0.5, 1, 0.75, 1, *[500, 750, 1000, 2000] * 14]
+    roles = {"design": "regression", "outcome": "sbp", "predictors": ["dose"]}
+    found = answered(tidy, "multiply the smaller by 1,000, if that is exact", **roles)
+    assert "dose: numbers from 500 to 2000" in repr(found)
+
+
+def test_none_may_be_zero(tidy, answered):
+    tidy["errors"] = ["None", 1, 2, 3] * 15
+    found = answered(tidy, "read 'None' as 0", design="one sample", outcome="errors")
+    assert found.result.estimate == 1.5
