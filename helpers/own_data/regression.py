@@ -14,7 +14,7 @@ from helpers.own_data.codes import missing_or
 from helpers.own_data.logistic import fit_logistic
 from helpers.own_data.outcomes import distinct, find_label
 from helpers.own_data.preparation import drop_missing, select
-from helpers.own_data.questions import counted, listed
+from helpers.own_data.questions import Question, counted, listed
 from helpers.own_data.reading.values import is_numeric
 from helpers.own_data.request import Answer, Estimation, Finding, Request, Study
 
@@ -129,6 +129,19 @@ def _ask_whether_codes(request: Request, name: Any, values: list[int]) -> None:
         )
 
 
+def _ask_whether_quantity(request: Request, name: Any, levels: list[Any]) -> None:
+    """Text such as 39+1, 120/80 or 6:45 stands for a number."""
+    is_text = name in request.predictors and request.table[name].dtype != "category"
+    numerals = [level for level in levels if isinstance(level, str) and level[:1].isdigit()]
+    if is_text and len(numerals) > MOST_CODES:
+        raise Question(
+            f"The predictor {name!r} holds {len(levels):,} labels, such as {numerals[0]!r} and "
+            f"{numerals[-1]!r}. If it is a quantity, add a column of plain numbers: 39 weeks and "
+            "1 day, for example, are 39 + 1/7 weeks.",
+            {"take them for categories": {"categories": [*request.categories, name]}},
+        )
+
+
 def _set_baselines(study: Study, labelled: list[Any]) -> dict[Any, Any]:
     """Each category is compared with its column's reference."""
     rows = study["rows"]
@@ -140,6 +153,7 @@ def _set_baselines(study: Study, labelled: list[Any]) -> dict[Any, Any]:
                 f"Column {name!r} has a different label in most rows, so it can't be a category. "
                 "If it holds dates, turn them into numbers, such as days since the start."
             )
+        _ask_whether_quantity(study.request, name, levels[name])
     if study.request.reference is not None:
         if not levels:
             raise ValueError("`reference` needs a predictor of words, or one under `categories`.")

@@ -182,3 +182,13 @@ def test_none_may_be_zero(tidy, answered):
     tidy["errors"] = ["None", 1, 2, 3] * 15
     found = answered(tidy, "read 'None' as 0", design="one sample", outcome="errors")
     assert found.result.estimate == 1.5
+
+
+def test_weeks_and_days_are_not_categories_unasked(tidy, answered):
+    tidy["gestation"] = [f"{38 + row % 3}+{row % 4}" for row in range(60)]
+    roles = {"design": "regression", "outcome": "sbp", "predictors": ["gestation"]}
+    with pytest.raises(ValueError, match="12 labels, such as '38"):
+        answered(tidy, **roles)
+    assert "gestation: 38+1 against 38+0" in repr(
+        answered(tidy, "take them for categories", **roles)
+    )
