@@ -1,5 +1,6 @@
 """Noticing a value that may be a code for "unknown", and asking before it is averaged in."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -45,7 +46,7 @@ def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
         )
         for code in codes
     )
-    raise _missing_or_data(
+    question = _missing_or_data(
         request,
         f"Column {name!r} holds {found}, and otherwise runs from {label(rest.min())} to "
         f"{label(rest.max())}. That may be a real value, a code for 'unknown', or a slip or "
@@ -53,6 +54,13 @@ def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
         name,
         [int(code) if code % 1 == 0 else code for code in codes],
     )
+    if request.reading is not None and min(*codes, rest.min()) > 0:
+        meant = [x * 10.0 ** round(math.log10(column.median() / x)) for x in codes]
+        if all(rest.min() <= x <= rest.max() for x in meant) and not any(map(is_usual_code, codes)):
+            entries = [(name, x, float(label(y))) for x, y in zip(codes, meant, strict=True)]
+            does = listed(f"{label(old)} as {label(new)}" for _, old, new in entries)
+            question.choices[f"read {does}, if the records say so"] = request.correcting(entries)
+    raise question
 
 
 def ask_about_unknowns(request: Request, column: "pd.Series[Any]") -> None:

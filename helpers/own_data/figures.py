@@ -62,7 +62,13 @@ def draw_data(study: Study, panel: Axes | None = None, place: int = 0) -> str:
             and rows[by].dtype.kind in "iuf"
             and rows[by].nunique() > MOST_LABELS
         ):
-            return _scatter(ax, rows[by], rows[name])
+            y = rows[name]
+            if (
+                study.event is not None
+            ):  # spread out, so that cases of one age don't hide each other
+                y = y + np.random.default_rng(0).uniform(-0.15, 0.15, len(y))
+                ax.set_yticks([0, 1], ["no event", "event"])
+            return _scatter(ax, rows[by], y)
         groups = _split(rows[name], rows[by], ax)
     elif request.design == "clusters":
         groups = _split(study["y"], rows[request.cluster], ax)

@@ -192,3 +192,10 @@ def test_weeks_and_days_are_not_categories_unasked(tidy, answered):
     assert "gestation: 38+1 against 38+0" in repr(
         answered(tidy, "take them for categories", **roles)
     )
+
+
+def test_a_decimal_point_can_be_put_back(tidy, answered):
+    tidy.loc[0, "sbp"] = 131.2
+    slipped = tidy.assign(sbp=[1312, *tidy.sbp[1:]])
+    found = answered(slipped, "read 1312 as 131.2, if the records say so", **BY_ARM)
+    assert_same(found, answered(tidy, **BY_ARM))
