@@ -13,6 +13,7 @@ MOST_TRIED = 12  # distinct values at each end
 MOST_ANSWERS = 7  # to a question, codes included
 LONGEST_TAIL = 30  # rows
 MOST_TIES = 3  # People round their answers, so further ties tell nothing more.
+NARROWEST = 2 / 3  # of the range. A small group that varies widely leaves narrower gaps.
 # The chances of a gap below which we ask.
 CHANCE_IF_ORDINARY = 0.005
 CHANCE_IF_LIKE_A_CODE = 0.25
@@ -53,7 +54,8 @@ def _is_apart(value: float, n_ties: int, inside: Floats, is_like_code: bool) -> 
     if len(steps) < (1 if is_like_code else 4):
         return False
     weight = min(n_ties, MOST_TIES)
-    if not is_like_code and weight * gap < abs(inside[-1] - np.median(inside)):
+    span = abs(inside[-1] - inside[1])  # the first may be a slip too
+    if not is_like_code and weight * gap < NARROWEST * span:
         return False
     is_only_negative = value < 0 <= inside.min() and (gap > 1 or n_ties > 1 or len(steps) == 1)
     if is_like_code and (abs(value) > 990 or is_only_negative):

@@ -106,11 +106,12 @@ class Request:
 
 
 def _in_first_spelling(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    """H 353 and h353 are one id."""
+    """H 353, h353 and H0353 are one id."""
     if pd.api.types.infer_dtype(column) != "string":
         return column
     texts = pd.Series(column.dropna().unique())
     plain = texts.str.lower().str.replace(" ", "")
+    plain = plain.str.replace(r"^([^\d.]+)0+(\d)", r"\1\2", regex=True)
     if plain.is_unique:
         return column
     return column.map(dict(zip(texts, texts.groupby(plain).transform("first"), strict=True)))

@@ -1,10 +1,13 @@
 """Codes, unknown categories and other units among the values that are analysed."""
 
 import numpy as np
+import pandas as pd
 import pyreadstat
 import pytest
+from scipy import stats
 
 from helpers.own_data.analysis import prepare
+from helpers.own_data.gaps import beyond_a_gap
 from helpers.own_data.questions import Question
 from tests.unit.own_data.test_arrangement import BY_ARM, assert_same
 
@@ -198,4 +201,20 @@ def test_a_decimal_point_can_be_put_back(tidy, answered):
     tidy.loc[0, "sbp"] = 131.2
     slipped = tidy.assign(sbp=[1312, *tidy.sbp[1:]])
     found = answered(slipped, "read 1312 as 131.2, if the records say so", **BY_ARM)
+    assert_same(found, answered(tidy, **BY_ARM))
+
+
+def test_a_small_group_that_varies_widely_is_no_slip():
+    rng = np.random.default_rng(0)
+    for _ in range(200):
+        wide = 4 * stats.norm.ppf((np.arange(40) + 0.5) / 40)
+        values = rng.uniform(-2.4, 2.4, 400) + 5 * (rng.random(400) < 0.25)
+        values[:40] += wide + 1
+        assert beyond_a_gap(values) == []
+
+
+def test_an_id_that_comes_again_without_its_zero(tidy, answered):
+    tidy["id"] = [f"P{number:03}" for number in tidy.id]
+    again = pd.concat([tidy, tidy[9:10].assign(id="P10", sbp=133.0)])
+    found = answered(again, "keep only the first row of each", **BY_ARM)
     assert_same(found, answered(tidy, **BY_ARM))
