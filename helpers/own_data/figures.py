@@ -63,9 +63,8 @@ def draw_data(study: Study, panel: Axes | None = None, place: int = 0) -> str:
             and rows[by].nunique() > MOST_LABELS
         ):
             y = rows[name]
-            if (
-                study.event is not None
-            ):  # spread out, so that cases of one age don't hide each other
+            if study.event is not None:
+                # Spread out, so that cases of one age don't hide each other.
                 y = y + np.random.default_rng(0).uniform(-0.15, 0.15, len(y))
                 ax.set_yticks([0, 1], ["no event", "event"])
             return _scatter(ax, rows[by], y)
