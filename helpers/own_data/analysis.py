@@ -22,7 +22,7 @@ from helpers.own_data.arrangement import (
 from helpers.own_data.cautions import about_far_values, cautions_for
 from helpers.own_data.designs import DESIGNS, Layout
 from helpers.own_data.figures import draw
-from helpers.own_data.identifiers import doubt_about_repeats, doubt_about_visits, visit_column
+from helpers.own_data.identifiers import doubt_about_repeats, visit_column
 from helpers.own_data.other_columns import ask_about_other_columns
 from helpers.own_data.outcomes import KINDS, distinct
 from helpers.own_data.questions import Question, listed
@@ -139,9 +139,10 @@ def prepare(source: Any, design: str, **given: Any) -> tuple[Study, Estimation]:
     if not is_settled and (question := doubt_about_rows(request)):
         raise question
     if request.cluster is not None and (visit := visit_column(request, request.cluster)):
-        visits = listed(map(wording.label, distinct(request.analysed[visit])))
+        each = distinct(request.analysed[visit])
+        visits = listed(map(wording.label, each))
         study.methods.append(f"The rows of every {visit} ({visits}) were pooled.")
-        if doubt_about_visits(request):
+        if request.not_kept(visit, each):
             study.cautions.append(f"The rows of every {visit} ({visits}) all count alike.")
     estimation = layout.prepare(study)
     study.cautions += about_far_values(study)

@@ -30,7 +30,8 @@ def ask_about_codes(request: Request, column: "pd.Series[Any]") -> None:
         if is_usual_code(code) or UNKNOWN.fullmatch(request.legend.get(code, "")):
             doubtful.add(code)
     for where, _, new in (request.reading or {}).get("replace", ()):
-        doubtful -= set(readings(str(new))) if where == name else set()
+        if where == name:
+            doubtful -= set(readings(str(new)))
     codes = request.not_kept(name, sorted(doubtful))
     labels = request.legend | labels
     rest = counts.index.difference(codes)

@@ -79,6 +79,12 @@ def distinct(values: "pd.Series[Any]") -> list[Any]:
     return values.dropna().drop_duplicates().tolist()
 
 
+def commonest_first(values: "pd.Series[Any]") -> list[Any]:
+    """The distinct values. Those that are equally common keep their order."""
+    counts = values.value_counts(sort=False)
+    return counts.sort_values(ascending=False, kind="stable").index.tolist()
+
+
 def casefolded(value: Any) -> Any:
     return value.casefold() if isinstance(value, str) else value
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.own_data.outcomes import NO, YES
+from helpers.own_data.outcomes import NO, YES, commonest_first
 from helpers.own_data.questions import Question, all_or_each, listed
 from helpers.own_data.reading.vocabulary import TICKS
 from helpers.own_data.request import Request
@@ -24,14 +24,14 @@ ROMAN = re.compile("[ivx]+")
 
 def ask_about_spellings(request: Request, labels: "pd.Series[Any]", names: list[Any]) -> None:
     """`labels` holds the values of the columns with these names."""
-    counts = labels.value_counts(sort=False).sort_values(ascending=False, kind="stable")
-    texts = request.not_kept(names[0], [x for x in counts.index if isinstance(x, str)])
+    found = commonest_first(labels)
+    texts = request.not_kept(names[0], [x for x in found if isinstance(x, str)])
     named = [*request.levels, request.reference, request.event]
     texts.sort(key=lambda text: (text not in named, len(text) == 1))  # the first spelling stays
     has_gaps = bool(labels.isna().any())
     usual = _usual_spellings(texts, has_gaps, names[0] in (request.strata, request.cluster))
     changes = {old: new for old, new in usual.items() if not {old, new} <= {*request.levels}}
-    if not changes or (len(counts) == 2 and not has_gaps):
+    if not changes or (len(found) == 2 and not has_gaps):
         return
     pairs = listed(f"{old!r} beside {new!r}" for old, new in changes.items())
     problem = f"{listed(map(repr, names))} holds {pairs}. Do those mean the same?"

@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
-import pandas as pd
 from IPython.display import display
 
 from helpers.own_data.analysis import Analysis, doubt_about_rows, prepare
@@ -14,7 +13,7 @@ from helpers.own_data.form.controls import Menu, Quiet, choices, role_controls
 from helpers.own_data.form.file_step import FileStep
 from helpers.own_data.form.panel import Panel, button
 from helpers.own_data.identifiers import doubt_about_visits
-from helpers.own_data.outcomes import distinct, find_label
+from helpers.own_data.outcomes import commonest_first, distinct, find_label
 from helpers.own_data.request import Estimation, Study
 from helpers.teaching.style import set_up
 
@@ -30,11 +29,6 @@ def analysis_form(path: str = "") -> None:
     """Show the form, starting with the file `path` if one is given."""
     set_up()
     display(Form(path))
-
-
-def _commonest(column: "pd.Series[Any]") -> list[Any]:
-    counts = column.value_counts(sort=False).sort_values(ascending=False, kind="stable")
-    return counts.index[:MAX_LEVELS].tolist()
 
 
 class Form(widgets.VBox):  # type: ignore[misc]
@@ -142,7 +136,7 @@ class Form(widgets.VBox):  # type: ignore[misc]
     def _labels(self, *roles: str) -> list[Any]:
         """In the columns with these roles, counting once those that differ only in case."""
         columns = [self.file.table[name] for role in roles for name in self._chosen(role)]
-        labels = [label for column in columns for label in _commonest(column)]
+        labels = [label for column in columns for label in commonest_first(column)[:MAX_LEVELS]]
         spellings: dict[Any, Any] = {}
         for label in labels:
             spellings.setdefault(label.casefold() if isinstance(label, str) else label, label)
